@@ -1,0 +1,34 @@
+"""The one error that bad input raises, and helpers for wording it."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something the user can mend: what is wrong, and what to do about it."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(problem, remedy)
+        self.problem, self.remedy = problem, remedy
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.remedy}"
+
+
+def listing(items: Sequence[object], most: int = 5, total: int | None = None) -> str:
+    """'a, b, c and 7 more': a message stays short however much is wrong."""
+    shown = [str(item) for item in items[:most]]
+    hidden = (len(items) if total is None else total) - len(shown)
+    return ", ".join(shown) + (f" and {hidden:,} more" if hidden else "")
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def nearest(wrong: str, names: Iterable[str]) -> str:
+    """The real names most like a wrong one."""
+    by_spelling = {name.casefold(): name for name in names if name}
+    close = get_close_matches(wrong.casefold(), by_spelling, n=3, cutoff=0)
+    return listing([quoted(by_spelling[name]) for name in close])

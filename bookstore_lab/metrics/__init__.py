@@ -1,0 +1,1 @@
+"""Arrays in, records out. Nothing here reads a file, fits a model or prints."""

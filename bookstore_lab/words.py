@@ -1,0 +1,32 @@
+"""When two spellings are the same name, and what the words of a text are, in any script."""
+
+import unicodedata
+
+import regex
+
+# These scripts put no spaces between words, so each character stands as one.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# Marks belong to the word: without them, Hindi words fall apart at every vowel.
+_WORD = regex.compile(
+    rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]*"
+    rf"|[{_UNSPACED}]\p{{M}}*",
+    regex.VERSION1,
+)
+
+
+def fold(text: str) -> str:
+    """One spelling for texts that differ only in letter case or spacing."""
+    lower = unicodedata.normalize("NFKC", text).casefold()
+    # Turkish pairs İ with i and I with ı, other languages I with i: make all four one letter.
+    return " ".join(lower.replace("i\u0307", "i").replace("ı", "i").split())
+
+
+def words(text: str) -> list[str]:
+    """Saved topic models depend on this: a change here needs a new model format version."""
+    found = []
+    for chunk in fold(text).split():
+        if chunk.isascii() and chunk.isalnum():  # most chunks, and much quicker than the pattern
+            found.append(chunk)
+        else:
+            found += _WORD.findall(chunk)
+    return found
