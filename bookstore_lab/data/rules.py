@@ -1,0 +1,79 @@
+"""The simple rule that a model must beat. Conditions are parsed, never run as code."""
+
+import math
+import operator
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bookstore_lab.data.columns import TRUTH
+from bookstore_lab.errors import InputError, nearest, quoted
+from bookstore_lab.words import fold
+
+COMPARISONS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "=": operator.eq,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    comparison: str
+    value: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        parts = [part.strip() for part in re.split(f"({'|'.join(COMPARISONS)})", text, maxsplit=1)]
+        if len(parts) != 3 or not parts[0]:
+            raise InputError(
+                f"--rule {quoted(text)} is not a condition.",
+                "Write COL=VALUE, COL>X or COL<X, in quotes so that the shell leaves it alone.",
+            )
+        return cls(*parts)
+
+    def __str__(self) -> str:
+        return f"{self.column}{self.comparison}{self.value}"
+
+    def holds(self, values: np.ndarray | pd.Categorical) -> np.ndarray:
+        compare = COMPARISONS[self.comparison]
+        if isinstance(values, pd.Categorical):
+            return compare(values.codes, self._category(values.categories.tolist()))
+        return compare(values, self._number()) & ~np.isnan(values)
+
+    def _category(self, names: list[str]) -> int:
+        if self.comparison not in ("=", "==", "!="):
+            raise InputError(
+                f"--rule {quoted(self)} compares sizes, but {quoted(self.column)} holds text.",
+                "Use = with one of its values.",
+            )
+        keys = [fold(name) for name in names]
+        if fold(self.value) not in keys:  # a mistyped rule would be all too easy to beat
+            raise InputError(
+                f"--rule {quoted(self)}: no row has the value {quoted(self.value)}.",
+                f"The nearest values are {nearest(self.value, names)}.",
+            )
+        return keys.index(fold(self.value))
+
+    def _number(self) -> float:
+        number = TRUTH.get(fold(self.value), pd.to_numeric(self.value, errors="coerce"))
+        if not math.isfinite(number):
+            raise InputError(
+                f"--rule {quoted(self)}: {quoted(self.column)} holds numbers, or yes and no.",
+                "Compare it with a number such as 1000.5, or with true or false.",
+            )
+        return float(number)
+
+
+def any_holds(
+    conditions: list[Condition], columns: dict[str, np.ndarray | pd.Categorical]
+) -> np.ndarray | None:
+    holds = [condition.holds(columns[condition.column]) for condition in conditions]
+    return np.logical_or.reduce(holds) if holds else None

@@ -1,0 +1,186 @@
+"""Cells as they stood in the file, and how to point a user at one of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bookstore_lab.errors import InputError, listing, nearest, quoted
+from bookstore_lab.settings import Settings
+from bookstore_lab.words import fold
+
+# What databases and spreadsheets write for "no value". In a category, these are names.
+MISSING_WORDS = ("", "na", "n/a", "#n/a", "null", "nan", "none", "\\n", "-")
+
+
+def header_key(name: str) -> str:
+    """`Customer Id`, `customer_id` and `CustomerId` are one name."""
+    return fold(name).replace(" ", "").replace("_", "").replace("-", "")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: pa.ChunkedArray
+    table: "Table"
+
+    @property
+    def is_text(self) -> bool:
+        return pa.types.is_string(self.cells.type) or pa.types.is_large_string(self.cells.type)
+
+    def text(self) -> pa.ChunkedArray:
+        """The cells as trimmed text, with "" for an empty one."""
+        try:
+            return pc.utf8_trim_whitespace(pc.fill_null(as_text(self.cells), ""))
+        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+            raise InputError(
+                f"{self.where} holds values of type {self.cells.type}.",
+                "Use a column of text, numbers or times.",
+            ) from None
+
+    def distinct(self) -> tuple[np.ndarray, list[str]]:
+        """A code for each row, and the text of each code: most work is then done once a value."""
+        if pa.types.is_boolean(self.cells.type):
+            codes = pc.fill_null(self.cells.cast(pa.int8()), 2).to_numpy()
+            used, codes = np.unique(codes, return_inverse=True)
+            return codes, [("false", "true", "")[code] for code in used]
+        codes, values = encode(self.text())
+        return codes, values.to_pylist()
+
+    @property
+    def where(self) -> str:
+        return f"{self.table.source}: column {quoted(self.name)}"
+
+    def refuse(self, bad: np.ndarray, problem: str, remedy: str) -> None:
+        """Raise, naming the rows and their values, if any row is bad."""
+        if not bad.any():
+            return
+        rows = np.flatnonzero(bad)
+        shown = [
+            f"{self.table.row_numbers[row]} ({quoted(self.cells[row].as_py() or '')})"
+            if self.is_text
+            else f"{self.table.row_numbers[row]} ({self.cells[row].as_py()})"
+            for row in rows[:5].tolist()
+        ]
+        noun = "row" if len(rows) == 1 else "rows"
+        raise InputError(
+            f"{self.where} {problem} in {noun} {listing(shown, total=len(rows))}.", remedy
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str  # what messages call it
+    cells: pa.Table
+    row_numbers: np.ndarray  # as a spreadsheet would show them
+    settings: Settings
+    point_is_likely: bool = True  # whether 1.234 may be read as a decimal, failing other evidence
+
+    @classmethod
+    def of(
+        cls,
+        source: str,
+        cells: pa.Table,
+        settings: Settings,
+        first_row: int = 1,
+        point_is_likely: bool = True,
+    ) -> "Table":
+        """The table without its empty rows."""
+        empty = np.arange(len(cells))
+        for column in cells.columns:
+            if len(empty):
+                empty = empty[_is_blank(column if len(empty) == len(cells) else column.take(empty))]
+        kept = np.ones(len(cells), dtype=bool)
+        kept[empty] = False
+        if not kept.any():
+            raise InputError(f"{source} has no rows below its header.", "Check the export.")
+        numbers = (np.flatnonzero(kept) + first_row).astype(np.int32)
+        return cls(
+            source, cells.filter(kept) if len(empty) else cells, numbers, settings, point_is_likely
+        )
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __contains__(self, name: str | None) -> bool:
+        return bool(name and self._matches(name))
+
+    def __getitem__(self, name: str) -> Column:
+        self.require([name])
+        position, *others = self._matches(name)
+        if others:
+            raise InputError(
+                f"{self.source} has {len(others) + 1} columns called {quoted(name)}.",
+                "Rename all but one.",
+            )
+        return Column(name, self.cells.column(position), self)
+
+    def require(self, names: Sequence[str]) -> None:
+        if missing := [name for name in names if name not in self]:
+            raise no_such_column(self.source, missing, self.cells.column_names)
+
+    def _matches(self, name: str) -> list[int]:
+        headers = list(enumerate(self.cells.column_names))
+        exact = [position for position, header in headers if header == name]
+        return exact or [i for i, header in headers if header_key(header) == header_key(name)]
+
+    def repeat_warnings(self, used: Sequence[str]) -> list[str]:
+        # With no column beside those in use, such as an id, equal rows are to be expected.
+        if not set(map(header_key, self.cells.column_names)) - {"", *map(header_key, used)}:
+            return []
+        # One column at a time, keeping only the rows still alike: an id ends this at once.
+        rows, group = np.arange(len(self)), np.zeros(len(self), dtype=np.int64)
+        for column in self.cells.columns:
+            if not len(rows):
+                return []
+            if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+                continue
+            codes, values = encode(column if len(rows) == len(self) else column.take(rows))
+            if len(values) == len(rows):
+                return []
+            group = pd.factorize(group * len(values) + codes)[0]
+            alike = np.bincount(group)[group] > 1
+            rows, group = rows[alike], group[alike]
+        repeats = len(rows) - len(np.unique(group))
+        message = (
+            f"{self.source}: {repeats:,} {'row repeats' if repeats == 1 else 'rows repeat'} "
+            "another in every column. All are kept; remove duplicates that the export made."
+        )
+        return [message] if repeats else []
+
+
+def no_such_column(source: str, missing: Sequence[str], headers: Sequence[str]) -> InputError:
+    return InputError(
+        f"{source} has no column {listing([quoted(name) for name in missing])}.",
+        f"Nearest to {quoted(missing[0])}: {nearest(missing[0], headers)}. "
+        "Options such as --label name your own columns; see --help.",
+    )
+
+
+def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    codes = pa.chunked_array([chunk.indices for chunk in encoded.chunks]).to_numpy()
+    return codes, encoded.chunk(encoded.num_chunks - 1).dictionary
+
+
+def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_floating(cells.type):
+        try:  # an id stored as 1.2e15 is still written in full
+            cells = cells.cast(pa.int64())
+        except pa.ArrowInvalid:
+            pass
+    return cells if pa.types.is_large_string(cells.type) else cells.cast(pa.string())
+
+
+def is_missing(text: pa.ChunkedArray | pa.Array) -> np.ndarray:
+    return np.asarray(pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS, text.type)))
+
+
+def _is_blank(cells: pa.ChunkedArray) -> np.ndarray:
+    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
+        cells = pc.fill_null(cells, "")
+        return pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)).to_numpy()
+    return cells.is_null(nan_is_null=True).to_numpy()

@@ -1,0 +1,136 @@
+"""Times as people write them. One order of day and month holds for a whole column."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from dateutil import parser
+
+from bookstore_lab.data.numbers import read_numbers
+from bookstore_lab.data.table import Column, encode, is_missing
+
+TIME = "datetime64[us]"
+REMEDY = "Correct it, or give the spelling with --date-format, such as '%d.%m.%Y %H:%M'."
+COUNTED_FROM = {"unix": ("s", "unix"), "unix-ms": ("ms", "unix"), "excel": ("D", "1899-12-30")}
+
+_PARTS = (
+    r"(?i)^(?P<day>.*?)(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[AP]M)? ?"
+    r"(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?)?$"
+)
+_THREE_NUMBERS = re.compile(r"(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?")
+
+
+def read_times(column: Column) -> np.ndarray:
+    """Times in UTC, with NaT where one is missing. A time with no zone is taken as UTC."""
+    spelling = column.table.settings.date_format
+    if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
+        return column.cells.cast(pa.timestamp("us"), safe=False).to_numpy()
+    # The quick way: ISO 8601, which no reader can mistake.
+    for zone in () if spelling and spelling.startswith("%Y-%d") else ("UTC", None):
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            if column.is_text:
+                cells = pc.if_else(pc.equal(column.cells, ""), None, column.cells)
+                return cells.cast(pa.timestamp("us", zone)).to_numpy()
+    if spelling in COUNTED_FROM:
+        return _counted(column, *COUNTED_FROM[spelling])
+
+    codes, distinct = encode(column.text())
+    times = _as_told(column, distinct, spelling) if spelling else _inferred(column, distinct, codes)
+    unreadable = np.isnat(times) & ~is_missing(distinct)
+    counts = np.asarray(pc.match_substring_regex(distinct, r"^[\d.]+$"))
+    remedy = REMEDY
+    if (counts & unreadable).any():
+        remedy = "For a count of seconds or days, give --date-format unix, unix-ms or excel."
+    column.refuse(unreadable[codes], "is not a time", remedy)
+    return times[codes]
+
+
+def _counted(column: Column, unit: str, origin: str) -> np.ndarray:
+    times = pd.to_datetime(
+        counts := read_numbers(column), unit=unit, origin=origin, errors="coerce"
+    )
+    absurd = ~np.isnan(counts) & ~((times.year >= 1900) & (times.year < 2200))
+    column.refuse(absurd, "is not a time", "Check --date-format.")
+    return times.round("ms").to_numpy(TIME)
+
+
+def _as_told(column: Column, distinct: pa.Array, spelling: str) -> np.ndarray:
+    try:
+        times = pd.to_datetime(distinct.to_pandas(), format=spelling, utc=True, errors="coerce")
+    except (ValueError, re.error):
+        return np.full(len(distinct), "NaT", TIME)
+    return times.dt.tz_localize(None).to_numpy(TIME)
+
+
+def _inferred(column: Column, distinct: pa.Array, codes: np.ndarray) -> np.ndarray:
+    found = pc.extract_regex(pc.utf8_normalize(distinct, "NFKC"), _PARTS)
+    parts = {
+        field.name: pc.fill_null(part, "").to_pandas()
+        for field, part in zip(found.type, found.flatten(), strict=True)
+    }
+    hour, minute, second = (
+        parts[name]
+        .str.replace(",", ".")
+        .replace("", "0")
+        .astype("float64[pyarrow]")
+        .to_numpy(float)
+        for name in ("hour", "minute", "second")
+    )
+    half = parts["half"].str.upper()
+    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "PM"))
+    zone, zones = pd.factorize(parts["zone"])
+    seconds = 3600 * hour + 60 * minute + second - np.array(list(map(_offset, zones)))[zone]
+
+    day, days = pd.factorize(parts["day"])
+    times = _days(column, days.tolist(), day[codes])[day] + np.round(seconds * 1e6).astype("m8[us]")
+    times[(hour > 23) | (minute > 59) | (second >= 61)] = np.datetime64("NaT", "us")
+    has_zone = (parts["zone"] != "").to_numpy()
+    if has_zone.any():
+        column.refuse(
+            (~has_zone & ~np.isnat(times))[codes],
+            "gives a time zone in other rows, but none",
+            "Give every time a zone, or none.",
+        )
+    return times
+
+
+def _offset(zone: str) -> int:
+    digits = re.sub(r"\D", "", zone).ljust(4, "0")
+    return (-1 if "-" in zone else 1) * (3600 * int(digits[:2]) + 60 * int(digits[2:]))
+
+
+def _days(column: Column, days: list[str], day_of_row: np.ndarray) -> np.ndarray:
+    day_first, month_first = (
+        np.array([_day(text, first) for text in days], dtype=TIME) for first in (True, False)
+    )
+    lead = np.isnat(month_first).sum() - np.isnat(day_first).sum()
+    if lead == 0:
+        differ = day_first.view(np.int64) != month_first.view(np.int64)
+        column.refuse(
+            differ[day_of_row],
+            "could be day first or month first",
+            "Say which with --date-format, such as '%d.%m.%Y' or '%m/%d/%Y %H:%M'.",
+        )
+    return day_first if lead >= 0 else month_first
+
+
+def _day(text: str, day_first: bool) -> date | None:
+    with suppress(ValueError, OverflowError):
+        if numbers := _THREE_NUMBERS.fullmatch(text):
+            first, second, third = map(int, numbers.groups())
+            if len(numbers[1]) == 4:
+                return date(first, second, third)
+            year = third if third > 99 else datetime.strptime(numbers[3], "%y").year
+            return date(year, second, first) if day_first else date(year, first, second)
+        if re.fullmatch(r"(19|20)\d{6}", text):
+            return date.fromisoformat(text)
+        if re.search("[A-Za-z]{3}", text) and ":" not in text and len(text) < 40:
+            # dateutil fills in whatever is absent, so two defaults show whether anything was.
+            one, other = (parser.parse(text, datetime(2000 + n, n, n)) for n in (1, 3))
+            return one.date() if one == other else None
+    return None

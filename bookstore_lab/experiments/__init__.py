@@ -1,0 +1,1 @@
+"""Each experiment joins the parts and returns a result. None of them prints or writes."""
