@@ -1,0 +1,32 @@
+"""Does the model beat the simple rule, by how much money, and how sure is that?
+
+    import bookstore_lab as lab
+    lab.evaluate(labels, scores, false_alarm_cost=3, miss_cost=40)
+
+docs/python.md describes each name.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that `bookstore-lab --help` imports no scientific library.
+_HOMES = {
+    "api": "cancel evaluate predict replicate save to_dict to_frame to_html topics",
+    "errors": "InputError",
+    "results": "BinaryResult ClassesResult Predictions Replication",
+    "render.figures.curves": "plot_calibration plot_precision_recall plot_roc",
+    "render.figures.matrices": "plot_confusion",
+    "render.figures.thresholds": "plot_cost plot_precision_recall_by_threshold",
+}
+_MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

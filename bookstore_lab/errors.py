@@ -1,7 +1,11 @@
 """The one error that bad input raises, and helpers for wording it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+
+# Control characters could move the cursor or recolour the screen; the rest reverse the text.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class InputError(ValueError):
@@ -32,3 +36,8 @@ def nearest(wrong: str, names: Iterable[str]) -> str:
     by_spelling = {name.casefold(): name for name in names if name}
     close = get_close_matches(wrong.casefold(), by_spelling, n=3, cutoff=0)
     return listing([quoted(by_spelling[name]) for name in close])
+
+
+def inert(text: str) -> str:
+    """A user's text, safe to print in a terminal."""
+    return _CONTROLS.sub(lambda m: " " if m[0].isspace() else ascii(m[0])[1:-1], text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -104,6 +105,7 @@ class BinaryResult(Result):
     savings: dict[str, Range]  # each baseline's cost minus the decision's
     draws_left_out: int
     warnings: tuple[str, ...]
+    source: Path | None = None  # the file that was read
     # Only where the models were fitted here
     seed: int | None = None  # of generated data
     slices: tuple[Slice, ...] = ()
@@ -158,6 +160,7 @@ class ClassesResult(Result):
     mistakes: tuple[Example, ...]
     examples: dict[tuple[int, int], list[Example]]  # some rows of each cell of the confusion
     warnings: tuple[str, ...]
+    source: Path | None = None  # the file that was read
     # Only where the model was fitted here
     seed: int | None = None
     c: float | None = None

@@ -7,7 +7,7 @@ from typing import Any
 from bookstore_lab.errors import InputError, nearest
 
 # Picked to tell the post's story: the first seed that `bookstore-lab pick-seed` accepts.
-DEFAULT_SEED = 0
+DEFAULT_SEED = 1349
 
 HISTORY_FEATURES = ("PreviousOrders", "IsFirstOrder", "PreviousCancellations")
 
@@ -115,7 +115,7 @@ class Settings:
 
     def changed(self, **options: Any) -> "Settings":
         """These settings with a user's options laid over them; None means not given."""
-        given = {name: value for name, value in options.items() if value not in (None, (), [])}
+        given = {name: value for name, value in options.items() if _is_given(value)}
         added = _names(given.pop("add_feature", ()))
         defaults = {field.name: field.default for field in fields(self)}
         for name, value in given.items():
@@ -125,6 +125,8 @@ class Settings:
                 )
             if isinstance(defaults[name], tuple):
                 given[name] = _names(value)
+        if "positive" in given:  # from Python it may be a number
+            given["positive"] = str(given["positive"])
         given["features"] = _names(given.get("features", self.features) + added)
         if "outcome_delay" in given:  # it replaces a preset's outcome column
             given.setdefault("outcome_time", None)
@@ -154,7 +156,7 @@ BOOKSTORE_REVIEWS = Settings(label="Topic", text="Text", text_c=9)
 def order_settings(options: dict[str, Any], generated: bool, configured: bool = False) -> Settings:
     """The bookstore, unless the user describes their own data."""
     base = BOOKSTORE_ORDERS
-    if configured or options.get("features"):
+    if configured or _is_given(options.get("features")):
         roles = ("label", "customer", "time", "outcome_time") if generated else ("label",)
         base = Settings(**{role: getattr(base, role) for role in roles})
     return base.changed(**options)
@@ -165,8 +167,19 @@ def review_settings(options: dict[str, Any], configured: bool = False) -> Settin
     return replace(BOOKSTORE_REVIEWS, **{"text_c": None} if own_data else {}).changed(**options)
 
 
+def nothing_to_save() -> InputError:
+    return InputError(
+        "Only a model that was fitted here, and that makes a decision, can be saved.",
+        "Give `cancel` both costs, a --capacity or a --threshold.",
+    )
+
+
 def option(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def _is_given(value: Any) -> bool:
+    return len(value) > 0 if isinstance(value, tuple | list) else value is not None
 
 
 def _names(value: Any) -> tuple[str, ...]:

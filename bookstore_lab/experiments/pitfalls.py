@@ -1,0 +1,199 @@
+"""Six classic mistakes, each made on purpose so that its damage can be measured."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bookstore_lab.data import splits
+from bookstore_lab.data.orders import load_orders
+from bookstore_lab.data.scores import Scored
+from bookstore_lab.experiments import fitting
+from bookstore_lab.experiments.cancel import run_cancel
+from bookstore_lab.experiments.choosing import choose
+from bookstore_lab.experiments.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
+from bookstore_lab.metrics.calibration import Z_95
+from bookstore_lab.metrics.counts import Counts
+from bookstore_lab.metrics.scores import roc_auc
+from bookstore_lab.metrics.sweep import Sweep
+from bookstore_lab.results import Section
+from bookstore_lab.settings import BOOKSTORE_ORDERS, DEFAULT_SEED, Costs
+from data_gen import generate_orders
+
+LAB = replace(BOOKSTORE_ORDERS, draws=0)
+SEEDS = 40
+DEAR_ALARMS = Costs(false_alarm=10, miss=40)  # theory then says 0.20, where the trees are worst
+
+OverSeeds = Callable[[Callable[[int], list[float]]], np.ndarray]
+
+
+def run_pitfall(name: str, seeds: int | None = None, jobs: int | None = None) -> Section:
+    def repeated(work: Callable[[int], list[float]]) -> np.ndarray:
+        return np.array(over_seeds(work, fresh_seeds(seeds or SEEDS), "Repeating", jobs)).T
+
+    demonstrations = {
+        "accuracy": accuracy,
+        "test-tuning": partial(tuning_on_test, repeated),
+        "calibration": partial(uncalibrated, repeated),
+        "same-seed": same_seed,
+        "label-errors": label_errors,
+        "leakage": leakage,
+    }
+    return demonstrations[name]()
+
+
+def accuracy() -> Section:
+    result = lab_orders(DEFAULT_SEED)
+    assert result.decision
+    nobody, model = result.baselines["nobody"], result.decision.counts
+    options = {"flag nobody": nobody, "the model, at its cheapest threshold": model}
+    return Section(
+        "accuracy",
+        "Reporting accuracy on a rare class (test, picked seed)",
+        f"Choosing the more accurate of the two would cost {result.savings['nobody'].value:,.0f} TL "
+        f"more and catch {nobody.tp} cancellations instead of {model.tp}.",
+        [("Decision", ""), ("Accuracy", ".3f"), ("Caught", ",d"), ("Cost, TL", ",.0f")],
+        [[name, counts.accuracy, counts.tp, counts.cost] for name, counts in options.items()],
+    )
+
+
+def tuning_on_test(repeated: OverSeeds) -> Section:
+    reported, delivered = repeated(_tuned_on_test)
+    flattery = delivered - reported
+    return Section(
+        "test-tuning",
+        f"Tuning the threshold on the test set (mean of {len(flattery)} fresh seeds)",
+        f"On the very same orders, the tuned threshold reports {_mean(flattery)} TL less than an "
+        f"honest one, and looks better in {np.mean(flattery > 0):.0%} of seeds. New orders will "
+        "not repeat that luck.",
+        [("Threshold chosen on", ""), ("Test cost, TL", ",.0f")],
+        [["validation", delivered.mean()], ["the test set itself", reported.mean()]],
+    )
+
+
+def _tuned_on_test(seed: int) -> list[float]:
+    validation, test = (_only(rows, "logistic") for rows in _scored(seed))
+    exact = replace(LAB, step=None)  # more thresholds to try, more luck to find
+    thresholds = [choose(rows, exact, {"logistic": True}).threshold for rows in (test, validation)]
+    return [_counts(test, "logistic", at or 0, LAB.costs).cost or 0 for at in thresholds]
+
+
+def uncalibrated(repeated: OverSeeds) -> Section:
+    found = repeated(_trusting_the_probability).reshape(2, 4, -1).sum(axis=2)
+    rows = [
+        [name, int(flagged), expected / flagged, actual / flagged, saving]
+        for name, (flagged, expected, actual, saving) in zip(
+            ("logistic", "trees"), found, strict=True
+        )
+    ]
+    flagged, expected, _, delivered = found[1]
+    promised = DEAR_ALARMS.miss * expected - DEAR_ALARMS.false_alarm * (flagged - expected)
+    return Section(
+        "calibration",
+        "Trusting a probability: flag at 0.20, as theory says for 10 and 40 TL",
+        f"Summed over the test sets of fresh seeds, the trees' own probabilities promise a saving of "
+        f"{promised:,.0f} TL over flagging nobody, and deliver {delivered:,.0f} TL.",
+        [
+            ("Model", ""),
+            ("Flagged", ",d"),
+            ("Predicted", ".1%"),
+            ("Actual", ".1%"),
+            ("Saving, TL", ",.0f"),
+        ],
+        rows,
+    )
+
+
+def _trusting_the_probability(seed: int) -> list[float]:
+    test, costs, found = _scored(seed)[1], DEAR_ALARMS, []
+    for name in ("logistic", "trees"):
+        counts, scores = _counts(test, name, costs.theoretical_threshold, costs), test.scores[name]
+        expected = scores[scores >= costs.theoretical_threshold].sum()
+        saving = costs.miss * counts.tp - costs.false_alarm * counts.fp
+        found += [counts.flagged, expected, counts.tp, saving]
+    return found
+
+
+def same_seed() -> Section:
+    orders = load_orders(generate_orders(DEFAULT_SEED).rows, LAB)
+    rows = []
+    for seed in (splits.VALIDATION_SEED, splits.TEST_SEED):
+        parts = splits.split_by_customer(orders.customers, validation_seed=seed)
+        cancelled = int(orders.labels[parts == splits.VALIDATION].sum())
+        rows.append([f"{splits.TEST_SEED}, then {seed}", *np.bincount(parts).tolist(), cancelled])
+    return Section(
+        "same-seed",
+        "One seed in nested splits",
+        f"The same seed twice shrinks validation from {rows[0][2]:,} orders to {rows[1][2]:,}, "
+        f"with no error: the threshold would rest on {rows[1][4]} cancellations.",
+        [
+            ("Seeds", ""),
+            *((h, ",d") for h in ("Train", "Validation", "Test", "Cancelled in validation")),
+        ],
+        rows,
+    )
+
+
+def label_errors() -> Section:
+    result = lab_reviews(DEFAULT_SEED)
+    assert result.causes
+    total = sum(result.causes)
+    names = ("the label is wrong", "the review has two topics", "the model's own")
+    return Section(
+        "label-errors",
+        "Taking label errors for model errors (test, picked seed)",
+        f"Of {total} mistakes, a better model could be sure to mend only {result.causes.model}; "
+        f"{result.causes.wrong_label} need a better label.",
+        [("Cause, by the hidden truth", ""), ("Mistakes", ",d"), ("Share", ".0%")],
+        [[name, count, count / total] for name, count in zip(names, result.causes, strict=True)],
+    )
+
+
+def leakage() -> Section:
+    leaky = run_cancel(None, LAB.changed(add_feature="DeliveryDays", allow_leak="DeliveryDays"))
+    honest = lab_orders(DEFAULT_SEED)
+    assert leaky.model and leaky.decision and honest.decision
+    # When an order is placed, nothing has been delivered yet.
+    orders = load_orders(generate_orders(DEFAULT_SEED).rows, leaky.settings)
+    test = orders.rows_of(splits.TEST)
+    scores = leaky.model.scorer.score(orders.columns.iloc[test].assign(DeliveryDays=np.nan))
+    live = Counts.of(orders.labels[test], scores >= leaky.model.threshold, LAB.costs)
+    options = [
+        ("honest features", honest.models[honest.leader].roc_auc, honest.decision.counts),
+        ("with DeliveryDays, as tested", leaky.models[leaky.leader].roc_auc, leaky.decision.counts),
+        (
+            "with DeliveryDays, at order time",
+            float(roc_auc(Sweep.of(orders.labels[test], scores).curve)),
+            live,
+        ),
+    ]
+    return Section(
+        "leakage",
+        "Leakage: a feature that is known only afterwards (test, picked seed)",
+        f"The test promises {leaky.decision.counts.cost:,.0f} TL. In use the column is still empty, "
+        f"so the model flags {live.flagged / live.rows:.0%} of orders and costs {live.cost:,.0f} TL.",
+        [("Model", ""), ("ROC-AUC", ".3f"), ("Flagged", ",d"), ("Cost, TL", ",.0f")],
+        [[name, area, counts.flagged, counts.cost] for name, area, counts in options],
+    )
+
+
+def _scored(seed: int) -> list[Scored]:
+    """The lab's validation and test rows, with both models' scores."""
+    orders = load_orders(generate_orders(seed).rows, LAB)
+    models = fitting.fit(orders, orders.rows_of(splits.TRAIN), LAB)
+    return [
+        fitting.score(models, orders, orders.rows_of(p)) for p in (splits.VALIDATION, splits.TEST)
+    ]
+
+
+def _only(rows: Scored, model: str) -> Scored:
+    return replace(rows, scores={model: rows.scores[model]})
+
+
+def _counts(rows: Scored, model: str, threshold: float, costs: Costs | None) -> Counts:
+    return Counts.of(rows.labels, rows.scores[model] >= threshold, costs)
+
+
+def _mean(values: np.ndarray) -> str:
+    return f"{values.mean():,.0f} ± {Z_95 * values.std(ddof=1) / np.sqrt(len(values)):,.0f}"

@@ -1,0 +1,1 @@
+"""Views of a result. A renderer never fits, resamples or chooses."""

@@ -1,0 +1,28 @@
+"""The stretch of thresholds worth drawing, for the figure and the page alike."""
+
+from typing import NamedTuple
+
+from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST
+from bookstore_lab.results import BinaryResult, Point
+
+
+class ThresholdAxis(NamedTuple):
+    points: list[Point]
+    logarithmic: bool  # for scores crowded near zero
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        low, high = self.points[0].threshold, self.points[-1].threshold
+        return (low, high) if low < high else (low - 0.5, high + 0.5)
+
+
+def threshold_axis(result: BinaryResult) -> ThresholdAxis:
+    assert result.choice
+    points = [p for p in result.choice.sweep if abs(p.threshold) not in (LARGEST, ABOVE_ONE)]
+    # Past the first threshold that flags nobody, nothing more happens.
+    points = points[: sum(point.counts.flagged > 0 for point in points) + 1]
+    middle = max(at for at, counts in points if (counts.recall or 0) >= 0.5)
+    crowded = points[0].threshold == 0 and 0 < middle < points[-1].threshold / 15
+    if crowded:
+        points = [point for point in points if point.threshold >= middle / 100]
+    return ThresholdAxis(points, crowded)

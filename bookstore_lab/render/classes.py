@@ -1,0 +1,159 @@
+"""The tables of a result with several classes."""
+
+from bookstore_lab.render.wording import COUNT, PERCENT, RATE, cell
+from bookstore_lab.results import ClassesResult, Section
+
+MOST_IN_MATRIX = 6  # classes; more would not fit in 80 columns
+ROWS_LISTED = 10
+
+
+def baseline(result: ClassesResult) -> Section:
+    return Section(
+        "baseline",
+        "The split and the baseline",
+        f"Always answering {result.baseline_class}, the commonest of {len(result.classes)} "
+        f"classes, scores {result.baseline_accuracy:.3f}.",
+        [("Part", ""), ("Rows", COUNT)],
+        [[name, size.rows] for name, size in result.splits.items()],
+    )
+
+
+def headline(result: ClassesResult) -> str:
+    return (
+        f"The model is right on {result.micro_accuracy.value:.1%} of {result.confusion.rows:,} "
+        f"rows; always answering {result.baseline_class} gets {result.baseline_accuracy:.1%}."
+    )
+
+
+def metrics(result: ClassesResult) -> Section:
+    confusion, micro = result.confusion, result.micro_accuracy
+    lower = confusion.macro_accuracy < micro.value
+    sure = "" if micro.low is None else f" (95% interval {micro.low:.3f} to {micro.high:.3f})"
+    return Section(
+        "metrics",
+        "The metrics (test" + (f", C = {result.c:g})" if result.c else ")"),
+        f"Micro accuracy is {micro.value:.3f}{sure}; macro is "
+        + (
+            "lower, since smaller classes do worse."
+            if lower
+            else "no lower, so small classes keep up."
+        ),
+        [("Metric", ""), ("Value", RATE), ("Meaning", "")],
+        [
+            ["Micro accuracy", micro.value, "every row counts the same"],
+            [
+                "Macro accuracy",
+                confusion.macro_accuracy,
+                "every class counts the same: mean recall",
+            ],
+            ["Log-loss", result.log_loss, "surprise at the true class; lower is better"],
+            [
+                "Log-loss reduction",
+                result.log_loss_reduction,
+                "0 for class shares alone, 1 if perfect",
+            ],
+            ["Macro F1", confusion.macro_f1, "mean F1 of the classes"],
+        ],
+    )
+
+
+def by_recall(result: ClassesResult) -> list[int]:
+    """The classes that occur, weakest first."""
+    recalls = [counts.recall for counts in result.confusion.per_class]
+    return [k for _, k in sorted((r, k) for k, r in enumerate(recalls) if r is not None)]
+
+
+def weakest(result: ClassesResult) -> str:
+    k = by_recall(result)[0]
+    recall = result.confusion.per_class[k].recall
+    if recall == 1:
+        return "Every class is always recognised"
+    return f"{result.classes[k]} has the lowest recall, {recall:.3f}"
+
+
+def fits_matrix(result: ClassesResult) -> bool:
+    return len(result.classes) <= MOST_IN_MATRIX
+
+
+def matrix(result: ClassesResult) -> Section:
+    per_class = result.confusion.per_class
+    rows = [
+        [name, *row, counts.recall]
+        for name, row, counts in zip(
+            result.classes, result.confusion.table.tolist(), per_class, strict=True
+        )
+    ]
+    return Section(
+        "confusion",
+        "The confusion table (test)",
+        f"{weakest(result)}.",
+        [
+            ("Truth \\ predicted", ""),
+            *((name, COUNT) for name in result.classes),
+            ("Recall", ".4f"),
+        ],
+        [*rows, ["Precision", *(cell(counts.precision, ".4f") for counts in per_class), ""]],
+    )
+
+
+def confused_pairs(result: ClassesResult) -> Section:
+    table, names = result.confusion.table, result.classes
+    pairs = result.confusion.most_confused(ROWS_LISTED)
+    rows = [[names[t], names[p], int(table[t, p]), table[t, p] / table[t].sum()] for t, p in pairs]
+    return Section(
+        "confused-pairs",
+        "The most confused pairs (test)",
+        f"These make {sum(table[pair] for pair in pairs):,} of the {table.sum() - table.trace():,} mistakes.",
+        [("Truth", ""), ("Predicted", ""), ("Rows", COUNT), ("Of class", ".0%")],
+        rows,
+    )
+
+
+def weakest_classes(result: ClassesResult) -> Section:
+    per_class = result.confusion.per_class
+    return Section(
+        "weakest-classes",
+        "The weakest classes (test)",
+        f"{weakest(result)}.",
+        [("Class", ""), ("Rows", COUNT), ("Recall", RATE), ("Precision", RATE)],
+        [
+            [result.classes[k], per_class[k].positives, per_class[k].recall, per_class[k].precision]
+            for k in by_recall(result)[:ROWS_LISTED]
+        ],
+    )
+
+
+def mistakes(result: ClassesResult) -> Section:
+    total = result.confusion.rows - int(result.confusion.table.trace())
+    sentence = f"The model and the label disagree on {total:,} rows"
+    if result.causes:
+        sentence += (
+            f": by the generator's hidden truth, {result.causes.wrong_label} have a wrong label, "
+            f"{result.causes.mixed_topics} mix two topics, and the model's own number {result.causes.model}"
+        )
+    columns = [("Label", ""), ("Predicted", ""), ("Score", ".2f"), ("Text", "")]
+    kept = [i for i in range(4) if any(row[i] is not None for row in result.mistakes)]
+    return Section(
+        "mistakes",
+        "The first mistakes",
+        f"{sentence}.",
+        [columns[i] for i in kept],
+        [[row[i] for i in kept] for row in result.mistakes],
+    )
+
+
+def suspects(result: ClassesResult) -> Section | None:
+    if not (found := result.suspects):
+        return None
+    sentence = f"{len(found.rows.added):,} of {len(found.rows.table):,} labels look wrong"
+    if not (counts := found.against_truth):
+        return Section(
+            "suspects", "Suspect labels", f"{sentence}; a person should go through them."
+        )
+    return Section(
+        "suspects",
+        "Suspect labels (all rows, out of fold)",
+        f"{sentence}; by the hidden truth {counts.tp:,} of them are, out of {counts.positives:,}.",
+        [("Precision", RATE), ("Recall", RATE), ("F1", RATE), ("Wrong in the top 100", PERCENT)],
+        [[counts.precision, counts.recall, counts.f1, found.top_hundred]],
+    )

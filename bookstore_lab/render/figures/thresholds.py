@@ -1,0 +1,159 @@
+"""What happens as the threshold moves."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+
+from bookstore_lab.errors import InputError
+from bookstore_lab.render import binary, wording
+from bookstore_lab.render.axis import threshold_axis
+from bookstore_lab.render.figures.style import (
+    BLUE,
+    FAINT,
+    INK,
+    LINES,
+    MUTED,
+    axes_or_new,
+    label,
+    styled,
+)
+from bookstore_lab.results import BinaryResult, Point
+
+FEWEST_FLAGGED = 10  # precision of fewer rows only jumps about
+
+
+def finding(result: BinaryResult) -> tuple[str, str]:
+    assert result.choice
+    detail = binary.sweep_sentence(result, result.choice)
+    if result.seed is not None:
+        detail += f" Synthetic orders, seed {result.seed}."
+    if not result.decision:
+        return f"How {result.leader} trades precision for recall", detail
+    caught, noun = result.decision.counts, wording.nouns(result)
+    title = f"{wording.decision_name(result)} catches {caught.tp:,} of {caught.positives:,} {noun.positives}"
+    if (
+        not result.settings.threshold
+        and result.models[result.leader].calibration
+        and result.settings.features
+    ):
+        title += f"; at 0.5 it catches {result.models[result.leader].at_half.tp or 'none'}"
+    return title, detail
+
+
+@styled
+def plot_precision_recall_by_threshold(result: BinaryResult, ax: Axes | None = None) -> Axes:
+    """Precision and recall of the chosen model at each threshold, on validation."""
+    ax, points = _threshold_axes(result, ax, "Precision and recall")
+    enough = [point for point in points if point.counts.flagged >= FEWEST_FLAGGED] or points
+    for name, shown, (colour, dash) in [
+        ("recall", points, LINES[0]),
+        ("precision", enough, LINES[1]),
+    ]:
+        x = [point.threshold for point in shown]
+        y = np.array([getattr(point.counts, name) for point in shown], dtype=float)
+        ax.plot(x, y, dash, color=colour)
+        if name == "recall":
+            at = int(np.abs(y - 0.85).argmin())
+            label(
+                ax,
+                name,
+                (x[at], y[at]),
+                (7, 3) if x[at] < np.mean(ax.get_xlim()) else (-7, -3),
+                color=colour,
+                weight="bold",
+            )
+        elif not np.isnan(y).all():
+            at = int(np.nanargmax(y))
+            label(ax, name, (x[at], y[at]), (-1, 5), color=colour, weight="bold")
+    ax.set_ylim(0, 1.03)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    if chosen := _chosen(result, points):
+        ax.axvline(chosen.threshold, color=INK, linewidth=1, zorder=1)
+    return ax
+
+
+@styled
+def plot_cost(result: BinaryResult, ax: Axes | None = None) -> Axes:
+    """The validation cost at each threshold, with the chosen and the theoretical one."""
+    if not (costs := result.settings.costs):
+        raise InputError("This result has no costs.", "Give false_alarm_cost and miss_cost.")
+    ax, points = _threshold_axes(
+        result, ax, f"Cost{', ' if costs.currency else ''}{costs.currency}"
+    )
+    assert result.choice
+    bills = np.array([point.counts.cost for point in points], dtype=float)
+    ax.plot([point.threshold for point in points], bills, color=BLUE)
+
+    # Zoom in on the valley: far from it, the cost is off the chart.
+    nobody, everybody = (result.choice.sweep[end].counts.cost or 0.0 for end in (-1, 0))
+    chosen = _chosen(result, points)
+    trivial = min(nobody, everybody)
+    lowest, highest = min(bills.min(), trivial), max(trivial, (chosen and chosen.counts.cost) or 0)
+    span = max(highest - lowest, 0.1 * highest)
+    ax.set_ylim(lowest - 0.4 * span, highest + 1.1 * span)
+    ax.yaxis.set_major_locator(MaxNLocator(5))
+    ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _brief(value)))
+
+    left, right = ax.get_xlim()
+    levels = {f"flag {'nobody' if nobody <= everybody else 'everybody'}": trivial}
+    levels |= {"the rule": result.choice.rule.cost or 0.0} if result.choice.rule else {}
+    for name, level in levels.items():
+        ax.axhline(level, color=MUTED, linewidth=1, linestyle=":")
+        label(
+            ax, name, (right, level), (-2, 6 if level == max(levels.values()) else -4), color=MUTED
+        )
+    if result.choice.near_best:
+        ax.axvspan(*np.clip(result.choice.near_best, left, right), color=FAINT, zorder=0)
+        label(
+            ax, "shaded: about as cheap", (right, ax.get_ylim()[1]), (-2, -24), color=MUTED, size=10
+        )
+    theory = costs.theoretical_threshold
+    if result.models[result.leader].calibration and left <= theory <= right:
+        ax.axvline(theory, color=MUTED, linewidth=1.2, linestyle="--")
+        label(
+            ax,
+            f"theory {theory:#.2g}",
+            (theory, ax.get_ylim()[1]),
+            _inward(ax, theory, -4),
+            color=MUTED,
+        )
+    if chosen:
+        at = (chosen.threshold, chosen.counts.cost or 0.0)
+        ax.plot(*at, "o", color=INK, markersize=9, clip_on=False)
+        text = f"chosen {wording.threshold(chosen.threshold)}: {wording.money(at[1])}"
+        label(ax, text, at, _inward(ax, chosen.threshold, -18), weight="bold")
+    return ax
+
+
+def _threshold_axes(result: BinaryResult, ax: Axes | None, title: str) -> tuple[Axes, list[Point]]:
+    if not result.choice:
+        raise InputError(
+            "This result has no sweep.", "Give scores, with enough rows of each class."
+        )
+    ax, axis = axes_or_new(ax), threshold_axis(result)
+    if axis.logarithmic:
+        ax.set_xscale("log")
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    ax.set(xlim=axis.limits, xlabel="threshold", title=f"{title} ({binary.sweep_scope(result)})")
+    return ax, axis.points
+
+
+def _chosen(result: BinaryResult, points: list[Point]) -> Point | None:
+    return next(
+        (p for p in points if result.choice and p.threshold == result.choice.threshold), None
+    )
+
+
+def _inward(ax: Axes, x: float, up: int) -> tuple[int, int]:
+    across = (ax.transScale + ax.transLimits).transform((x, 0))[0]
+    return (5 if across < 0.5 else -5), up
+
+
+def _brief(amount: float) -> str:
+    for size, suffix in [(1e9, "bn"), (1e6, "m"), (1e3, "k")]:
+        if amount >= 10 * size or (size > 1e3 and amount >= size):
+            return f"{amount / size:.4g}{suffix}"
+    return "" if amount < 0 else wording.money(amount)

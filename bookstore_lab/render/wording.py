@@ -1,0 +1,142 @@
+"""Numbers and names as every view spells them."""
+
+from typing import Any, NamedTuple
+
+from bookstore_lab.metrics.bootstrap import FEW_CUSTOMERS, Range
+from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST
+from bookstore_lab.results import BinaryResult
+from bookstore_lab.settings import BOOKSTORE_ORDERS, DEFAULT_SEED
+
+UNDEFINED = "n/a"
+COUNT, RATE, PERCENT, MONEY, THRESHOLD = ",d", ".3f", ".1%", "money", "threshold"
+BASELINES = {"rule": "the rule", "nobody": "flagging nobody", "everybody": "flagging everybody"}
+
+
+class Nouns(NamedTuple):
+    rows: str
+    positive: str
+    positives: str
+    negative: str
+
+
+def nouns(result: BinaryResult) -> Nouns:
+    settings = result.settings
+    if settings.label == BOOKSTORE_ORDERS.label and not settings.positive:
+        return Nouns("orders", "cancelled", "cancellations", "kept")
+    return Nouns("rows", "positive", "positives", "negative")
+
+
+def cell(value: Any, style: str) -> str:
+    if value is None:
+        return UNDEFINED
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple):
+        return UNDEFINED if None in value else " to ".join(cell(end, style) for end in value)
+    if style == MONEY:
+        return money(value)
+    return threshold(value) if style == THRESHOLD else format(value, style)
+
+
+def money(amount: float, currency: str = "") -> str:
+    if 0 < abs(amount) < 0.01 or abs(amount) >= 1e15:
+        digits = f"{amount:.3g}"
+    else:
+        digits = f"{amount + 0.0:,.{0 if abs(amount) >= 100 else 2}f}".removesuffix(".00")
+    return f"{digits} {currency}".strip()
+
+
+def threshold(value: float) -> str:
+    if value in (ABOVE_ONE, LARGEST, -LARGEST):
+        return "nobody" if value > 0 else "everybody"
+    if round(value, 2) == value:
+        return f"{value:.2f}"
+    return f"{value:.10g}" if round(value, 6) == value or 0.999 < value < 1 else f"{value:.4g}"
+
+
+def decision_name(result: BinaryResult) -> str:
+    assert result.decision
+    model, at = result.decision.model, result.decision.threshold
+    if at is None:
+        return model
+    return (
+        f"{model}, flagging {threshold(at)}"
+        if threshold(at).isalpha()
+        else f"{model} at {threshold(at)}"
+    )
+
+
+def seed_note(seed: int | None) -> str:
+    if seed is None:
+        return ""
+    if seed != DEFAULT_SEED:
+        return f"Synthetic data, seed {seed}."
+    return (
+        f"Synthetic data, seed {seed}. This default seed was picked to tell the post's story; "
+        "`bookstore-lab replicate` shows what unpicked seeds give."
+    )
+
+
+def can_tell(result: BinaryResult, saving: Range) -> bool:
+    return bool(saving.sign and result.decision and result.decision.customers >= FEW_CUSTOMERS)
+
+
+def rival(result: BinaryResult) -> str:
+    """The baseline to beat: the rule or, without one, the cheaper of nobody and everybody."""
+    return (
+        "rule"
+        if "rule" in result.savings
+        else min(result.savings, key=lambda n: result.savings[n].value)
+    )
+
+
+def headline(result: BinaryResult) -> str:
+    """The answer, in a line."""
+    if not result.savings:
+        best = result.models[result.leader]
+        if result.decision is None and best.roc_auc is not None:
+            return f"{result.leader} ranks with a ROC-AUC of {best.roc_auc:.3f}, where chance gets 0.5."
+        counts = result.decision.counts if result.decision else best.at_half
+        return (
+            f"{decision_name(result) if result.decision else result.leader} catches {counts.tp:,} of "
+            f"{counts.positives:,} {nouns(result).positives} with {counts.fp:,} false alarms."
+        )
+    saving, name = result.savings[rival(result)], BASELINES[rival(result)]
+    amount = money(abs(saving.value), result.settings.currency)
+    if saving.value == 0:
+        return f"The model costs the same as {name}."
+    claim = f"The model {'beats' if saving.value > 0 else 'loses to'} {name} by {amount}"
+    if saving.low is None:
+        return f"{claim}."
+    return f"{claim}, {'and that is more than' if can_tell(result, saving) else 'but that could be'} luck."
+
+
+def verdict(result: BinaryResult) -> str:
+    """The evidence behind the headline."""
+    if not result.savings:
+        if result.decision:
+            return "Give --false-alarm-cost and --miss-cost to see what that is worth."
+        if result.settings.asks_for_decision:
+            return "There are too few rows of each class to choose a threshold and judge it."
+        others = "" if result.settings.predicted else ", a --capacity or a --threshold"
+        return f"For a decision, give --false-alarm-cost and --miss-cost{others}."
+    names = [rival(result)]
+    if names == ["rule"]:
+        names.append(min(("nobody", "everybody"), key=lambda name: result.savings[name].value))
+    opening = f"On the {result.splits['test'].rows:,} test {nouns(result).rows}:"
+    return " ".join([opening, *(_saving_sentence(result, name) for name in names)]).replace(
+        ": The", ", the", 1
+    )
+
+
+def _saving_sentence(result: BinaryResult, name: str) -> str:
+    saving, currency = result.savings[name], result.settings.currency
+    sentence = f"The saving over {BASELINES[name]} is {money(saving.value, currency)}"
+    if saving.low is None or saving.high is None:
+        return f"{sentence}, with no interval drawn."
+    judgement = "which cannot be told from zero"
+    if can_tell(result, saving):
+        judgement = f"clearly {'above' if saving.sign > 0 else 'below'} zero"
+    elif saving.sign:
+        judgement = "from too few customers to be sure"
+    return f"{sentence} (95% interval {money(saving.low)} to {money(saving.high)}), {judgement}."
