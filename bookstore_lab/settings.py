@@ -7,7 +7,7 @@ from typing import Any
 from bookstore_lab.errors import InputError, nearest
 
 # Picked to tell the post's story: the first seed that `bookstore-lab pick-seed` accepts.
-DEFAULT_SEED = 1349
+DEFAULT_SEED = 2360
 
 HISTORY_FEATURES = ("PreviousOrders", "IsFirstOrder", "PreviousCancellations")
 
@@ -164,7 +164,8 @@ def order_settings(options: dict[str, Any], generated: bool, configured: bool = 
 
 def review_settings(options: dict[str, Any], configured: bool = False) -> Settings:
     own_data = configured or options.get("text")
-    return replace(BOOKSTORE_REVIEWS, **{"text_c": None} if own_data else {}).changed(**options)
+    base = replace(BOOKSTORE_REVIEWS, text_c=None) if own_data else BOOKSTORE_REVIEWS
+    return base.changed(**options)
 
 
 def nothing_to_save() -> InputError:

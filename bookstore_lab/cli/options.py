@@ -91,7 +91,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     # The decision
     "rule": _takes(
         "COND",
-        "A baseline that flags a row when any condition holds: COL=VALUE, COL>X or COL<X. Repeatable.",
+        "A baseline to beat: COL=VALUE, COL>X or COL<X. Repeat it for OR.",
         multiple=True,
     ),
     "false_alarm_cost": _takes("X", "What flagging a negative row costs.", float),

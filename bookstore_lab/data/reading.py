@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +17,7 @@ from bookstore_lab.data.table import Table, no_such_column
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.settings import Settings
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_table(source: Source, needed: Sequence[str], settings: Settings) -> Table:

@@ -42,6 +42,12 @@ class Condition:
     def __str__(self) -> str:
         return f"{self.column}{self.comparison}{self.value}"
 
+    @property
+    def opposite(self) -> str:
+        if self.comparison == "=" and fold(self.value) in ("true", "yes"):
+            return f"{self.column}=false"
+        return f"not {self}"
+
     def holds(self, values: np.ndarray | pd.Categorical) -> np.ndarray:
         compare = COMPARISONS[self.comparison]
         if isinstance(values, pd.Categorical):

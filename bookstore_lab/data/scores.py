@@ -1,7 +1,6 @@
 """Another model's scores or predicted labels, typed and ready to judge."""
 
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
@@ -158,7 +157,7 @@ def _read_predicted(table: Table, settings: Settings) -> np.ndarray:
 def _class_names(columns: tuple[str, ...], labels: pd.Categorical) -> list[str]:
     """The class of each column. Columns may share a prefix, as in p_cat and p_dog."""
     spelled = {fold(name): name for name in labels.categories}
-    cuts = range(len(commonprefix(list(columns))) + 1)
+    cuts = [cut for cut in range(len(columns[0])) if len({name[:cut] for name in columns}) == 1]
     cut = max(cuts, key=lambda cut: sum(fold(name[cut:]) in spelled for name in columns))
     classes = [spelled.get(fold(name[cut:]), name[cut:]) for name in columns]
     if len(set(classes)) < max(2, len(columns)):

@@ -1,6 +1,7 @@
 """Cells as they stood in the file, and how to point a user at one of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -168,10 +169,8 @@ def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_floating(cells.type):
-        try:  # an id stored as 1.2e15 is still written in full
+        with suppress(pa.ArrowInvalid):  # an id stored as 1.2e15 is still written in full
             cells = cells.cast(pa.int64())
-        except pa.ArrowInvalid:
-            pass
     return cells if pa.types.is_large_string(cells.type) else cells.cast(pa.string())
 
 

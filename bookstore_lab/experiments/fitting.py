@@ -103,7 +103,7 @@ def rule_slices(orders: Orders) -> tuple[Slice, ...]:
             names = [f"{condition.column}={name}" for name in values.cat.categories]
         else:
             codes = condition.holds(values.array if values.dtype == "category" else values.values)
-            names = [f"not {condition}", str(condition)]
+            names = [condition.opposite, str(condition)]
         rows, positives = np.bincount(codes), np.bincount(codes, orders.labels[train])
         for code in np.argsort(-positives / np.maximum(rows, 1), kind="stable").tolist():
             if rows[code]:

@@ -40,7 +40,11 @@ def run_pick_seed(start: int = 0, jobs: int | None = None) -> Section:
         if any(passed):
             break
     seed = seeds[passed.index(True)]
-    return Section("seed", f"Seed {seed}", f"It is the first from {start} that matches the post.")
+    return Section(
+        "seed",
+        f"Seed {seed}",
+        f"It is the first from {start} that passes the screen and matches the post.",
+    )
 
 
 def tells_the_story(seed: int) -> bool:
@@ -85,7 +89,12 @@ def _orders_match(result: BinaryResult) -> bool:
 
 def _reviews_match(result: ClassesResult) -> bool:
     weakest = np.argmin([counts.recall or 0 for counts in result.confusion.per_class])
-    return _close(review_figures(result)) and result.classes[weakest] == "PrintQuality"
+    gap = result.confusion.micro_accuracy - result.confusion.macro_accuracy
+    return (
+        _close(review_figures(result))
+        and result.classes[weakest] == "PrintQuality"
+        and gap >= 0.005
+    )
 
 
 def _close(ours: dict[str, float]) -> bool:

@@ -32,7 +32,7 @@ def run_pitfall(name: str, seeds: int | None = None, jobs: int | None = None) ->
     def repeated(work: Callable[[int], list[float]]) -> np.ndarray:
         return np.array(over_seeds(work, fresh_seeds(seeds or SEEDS), "Repeating", jobs)).T
 
-    demonstrations = {
+    demonstrations: dict[str, Callable[[], Section]] = {
         "accuracy": accuracy,
         "test-tuning": partial(tuning_on_test, repeated),
         "calibration": partial(uncalibrated, repeated),
@@ -51,7 +51,7 @@ def accuracy() -> Section:
     return Section(
         "accuracy",
         "Reporting accuracy on a rare class (test, picked seed)",
-        f"Choosing the more accurate of the two would cost {result.savings['nobody'].value:,.0f} TL "
+        f"Choosing the more accurate one would cost {result.savings['nobody'].value:,.0f} TL "
         f"more and catch {nobody.tp} cancellations instead of {model.tp}.",
         [("Decision", ""), ("Accuracy", ".3f"), ("Caught", ",d"), ("Cost, TL", ",.0f")],
         [[name, counts.accuracy, counts.tp, counts.cost] for name, counts in options.items()],
@@ -92,7 +92,7 @@ def uncalibrated(repeated: OverSeeds) -> Section:
     return Section(
         "calibration",
         "Trusting a probability: flag at 0.20, as theory says for 10 and 40 TL",
-        f"Summed over the test sets of fresh seeds, the trees' own probabilities promise a saving of "
+        f"Summed over the test sets of fresh seeds, the trees' probabilities promise a saving of "
         f"{promised:,.0f} TL over flagging nobody, and deliver {delivered:,.0f} TL.",
         [
             ("Model", ""),
@@ -171,8 +171,9 @@ def leakage() -> Section:
     return Section(
         "leakage",
         "Leakage: a feature that is known only afterwards (test, picked seed)",
-        f"The test promises {leaky.decision.counts.cost:,.0f} TL. In use the column is still empty, "
-        f"so the model flags {live.flagged / live.rows:.0%} of orders and costs {live.cost:,.0f} TL.",
+        f"The test promises a cost of {leaky.decision.counts.cost:,.0f} TL. In use the column is "
+        f"still empty, so the model flags {live.flagged / live.rows:.0%} of orders and costs "
+        f"{live.cost:,.0f} TL.",
         [("Model", ""), ("ROC-AUC", ".3f"), ("Flagged", ",d"), ("Cost, TL", ",.0f")],
         [[name, area, counts.flagged, counts.cost] for name, area, counts in options],
     )

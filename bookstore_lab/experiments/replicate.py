@@ -48,7 +48,7 @@ def order_figures(result: BinaryResult) -> dict[str, float]:
         result.models["trees"],
         result.decision.counts,
     )
-    rows, positives = np.sum(list(result.splits.values()), axis=0)
+    rows, positives = np.array(list(result.splits.values())).sum(axis=0)
     top = (trees.calibration or ())[-1]
     return _floats(
         {

@@ -25,7 +25,7 @@ from bookstore_lab.settings import BOOKSTORE_REVIEWS, Settings
 from data_gen import generate_reviews
 
 C_VALUES = (3.0, 10.0, 30.0, 100.0)
-ROWS_TO_CHOOSE_C = 10_000  # more would cost much time, and move C little
+SEARCH_BUDGET = 600_000  # rows times classes: past this, C is chosen on a sample
 FOLDS = 5
 
 
@@ -82,8 +82,9 @@ def _score(scorer: TopicScorer, reviews: Reviews, rows: np.ndarray) -> np.ndarra
 def _choose_c(reviews: Reviews) -> float:
     """By log-loss on validation rows, which moves more smoothly than accuracy."""
     progress.report("Choosing C")
+    most = max(5_000, SEARCH_BUDGET // len(reviews.classes))
     train, validation = (
-        np.flatnonzero(reviews.parts == part)[:ROWS_TO_CHOOSE_C]  # the rows are already shuffled
+        np.flatnonzero(reviews.parts == part)[:most]  # the rows are already shuffled
         for part in (splits.TRAIN, splits.VALIDATION)
     )
     validation = validation[np.isin(reviews.labels[validation], reviews.labels[train])]

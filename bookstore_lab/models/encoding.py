@@ -1,5 +1,6 @@
 """From typed columns to the numbers a model reads. Learnt on the training rows alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 # Rarer categories, and those past the limit, share the level "other" with unseen ones.
 FEWEST_ROWS, MOST_LEVELS = 5, 1_000
+BLOCK = 2**15  # rows filled in at a time, to stay within the processor's cache
 SMOOTHING = 20  # a category's rate is pulled towards the overall one by this many rows
 
 
@@ -53,8 +55,9 @@ class Category:
     def positions(self, values: pd.Categorical) -> np.ndarray:
         """Each row's level; one past the last for "other"."""
         known = {level: position for position, level in enumerate(self.levels)}
-        lookup = [known.get(fold(name), len(known)) for name in values.categories]
-        return np.array(lookup, dtype=np.int32)[values.codes]
+        codes, present = pd.factorize(values.codes)  # there may be far more categories than rows
+        lookup = [known.get(fold(name), len(known)) for name in values.categories[present].tolist()]
+        return np.array(lookup, dtype=np.int32)[codes]
 
 
 @dataclass(frozen=True)
@@ -87,25 +90,32 @@ class Encoding:
         """
         from scipy import sparse  # here, since `evaluate` never needs it
 
-        rows, slots = len(features), sum(1 + getattr(c, "has_gaps", 0) for c in self.columns)
-        data, indices = np.empty((slots, rows)), np.empty((slots, rows), dtype=np.int32)
-        slot = start = 0
+        slots = sum(1 + getattr(column, "has_gaps", 0) for column in self.columns)
+        data, indices = np.empty((len(features), slots)), np.empty((len(features), slots), np.int32)
+        for first in range(0, len(features), BLOCK):
+            block = slice(first, first + BLOCK)
+            for slot, (values, positions) in enumerate(self._entries(features.iloc[block])):
+                data[block, slot], indices[block, slot] = values, positions
+        starts = np.arange(0, data.size + 1, slots).astype("int32" if data.size < 2**31 else int)
+        shape = len(features), max(1, self.one_hot_width)
+        return sparse.csr_array((data.ravel(), indices.ravel(), starts), shape)
+
+    def _entries(self, features: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray | int]]:
+        """Each row's values, one at a time, with the matrix column that each belongs in."""
+        start = 0
         for column in self.columns:
             values = features[column.name]
             if isinstance(column, Category):
                 level = column.positions(values.array)
                 known = level < len(column.levels)  # "other" is all zeros
-                data[slot], indices[slot] = known, (start + level) * known
-                slot, start = slot + 1, start + len(column.levels)
+                yield known, (start + level) * known
+                start += len(column.levels)
                 continue
-            scaled = (values.to_numpy() - column.mean) / column.scale
-            gaps = np.isnan(scaled)
-            scaled[gaps] = 0
-            for part in (scaled, gaps)[: 1 + column.has_gaps]:
-                data[slot], indices[slot] = part, start
-                slot, start = slot + 1, start + 1
-        starts = np.arange(rows + 1, dtype=np.int32 if rows * slots < 2**31 else np.int64) * slots
-        return sparse.csr_array((data.T.ravel(), indices.T.ravel(), starts), (rows, max(1, start)))
+            gaps = np.isnan(scaled := (values.to_numpy() - column.mean) / column.scale)
+            yield np.where(gaps, 0, scaled), start
+            if column.has_gaps:
+                yield gaps, start + 1
+            start += 1 + column.has_gaps
 
     def ordered(self, features: pd.DataFrame) -> np.ndarray:
         """For trees: numbers as they are, and each category as its share of positives."""

@@ -150,7 +150,7 @@ class Trees:
 
 @dataclass(frozen=True)
 class AnyClassifier:
-    """Any scikit-learn classifier, fitted on `encoding.ordered`. Judged like the rest; not saved."""
+    """Any scikit-learn classifier, fitted on `encoding.ordered`. It cannot be saved."""
 
     encoding: Encoding
     fitted: Any

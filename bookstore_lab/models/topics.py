@@ -14,7 +14,7 @@ from bookstore_lab.models.scorers import in_blocks
 from bookstore_lab.models.text import TextEncoding
 
 # The solver passes over the rows until about this many have been seen: many rows need few passes.
-ROWS_TO_SEE, FEWEST_PASSES, MOST_PASSES = 240_000, 3, 30
+ROWS_TO_SEE, FEWEST_PASSES, MOST_PASSES = 240_000, 6, 30
 
 
 @dataclass(frozen=True)

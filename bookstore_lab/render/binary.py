@@ -1,7 +1,6 @@
 """The post's seven tables, in its order, for any result with two classes."""
 
 from bookstore_lab.metrics.counts import Counts, ratio
-from bookstore_lab.metrics.thresholds import LARGEST
 from bookstore_lab.render import wording
 from bookstore_lab.render.wording import COUNT, MONEY, PERCENT, RATE, THRESHOLD, cell, money, nouns
 from bookstore_lab.results import BinaryResult, Choice, Point, Section
@@ -21,7 +20,8 @@ def split(result: BinaryResult) -> Section:
     rows = [
         [name, *size, (size.positives or 0) / size.rows] for name, size in result.splits.items()
     ]
-    total, positives = (sum(row[column] for row in rows) for column in (1, 2))
+    total = sum(size.rows for size in result.splits.values())
+    positives = sum(size.positives or 0 for size in result.splits.values())
     if len(rows) == 1:
         how = "nothing is chosen on them, so all are used to judge"
     elif settings.split:
@@ -170,11 +170,9 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
         sentence += f" (theory says {costs.theoretical_threshold:#.2g})"
     if choice.near_best and choice.near_best[0] < choice.near_best[1]:
         low, high = map(wording.threshold, choice.near_best)
-        if high.isalpha():
-            sentence += f"; {'any threshold' if choice.near_best[0] == -LARGEST else f'anything from {low} up'}"
-        else:
-            sentence += f"; anything {'up' if low.isalpha() else f'from {low}'} to {high}"
-        sentence += " costs about the same"
+        start = "" if low.isalpha() else f" from {low}"
+        end = " up" if high.isalpha() else f" {'to' if start else 'up to'} {high}"
+        sentence += f"; anything{start + end if start or end != ' up' else ''} costs about the same"
     return f"{sentence}."
 
 
@@ -193,18 +191,18 @@ def decision(result: BinaryResult) -> Section | None:
         for name, c in options
     ]
 
-    sentence = made.model
+    sentence = f"The model used is {made.model}"
     if result.choice and result.choice.reason:
         why = "cost clearly less" if result.choice.reason == "cost" else "had the best ROC-AUC"
-        sentence += f", used because it {why} on validation,"
+        sentence += f", which {why} on validation"
     elif len(result.models) > 1:
-        sentence += ", the first score named,"
+        sentence += ", the first score named"
     sentence += (
-        f" catches {made.counts.tp:,} of {made.counts.positives:,} {nouns(result).positives}"
+        f"; it catches {made.counts.tp:,} of {made.counts.positives:,} {nouns(result).positives}"
     )
     if "rule" in result.baselines:
         rule = " or ".join(result.settings.rule)
-        sentence += f"; the rule ({rule}) catches {result.baselines['rule'].tp:,}"
+        sentence += f", and the rule ({rule}) catches {result.baselines['rule'].tp:,}"
     return Section(
         "decision",
         "The decision (test)",
@@ -225,8 +223,8 @@ def calibration(result: BinaryResult) -> Section | None:
     ]
     tops = {name: [band for band in bands if band.rows][-1] for name, bands in models.items()}
     findings = [
-        f"{name} predicts {cell(top.predicted, PERCENT)} against an actual {cell(top.actual, PERCENT)}"
-        f" ({'too far' if top.is_off else 'close enough'} to be chance)"
+        f"{name} predicts {top.predicted:.1%} against an actual {top.actual:.1%} "
+        f"({'too far' if top.is_off else 'close enough'} to be chance)"
         for name, top in tops.items()
     ]
     rare = min(band.predicted or 1 for bands in models.values() for band in bands) < 0.002

@@ -27,17 +27,16 @@ def headline(result: ClassesResult) -> str:
 
 def metrics(result: ClassesResult) -> Section:
     confusion, micro = result.confusion, result.micro_accuracy
-    lower = confusion.macro_accuracy < micro.value
+    gap = round(confusion.macro_accuracy, 3) - round(micro.value, 3)
+    macro = "the same"
+    if gap:
+        side, how = ("higher", "better") if gap > 0 else ("lower", "worse")
+        macro = f"{side}, as the smaller classes do {how}"
     sure = "" if micro.low is None else f" (95% interval {micro.low:.3f} to {micro.high:.3f})"
     return Section(
         "metrics",
         "The metrics (test" + (f", C = {result.c:g})" if result.c else ")"),
-        f"Micro accuracy is {micro.value:.3f}{sure}; macro is "
-        + (
-            "lower, since smaller classes do worse."
-            if lower
-            else "no lower, so small classes keep up."
-        ),
+        f"Micro accuracy is {micro.value:.3f}{sure}; macro is {macro}.",
         [("Metric", ""), ("Value", RATE), ("Meaning", "")],
         [
             ["Micro accuracy", micro.value, "every row counts the same"],
@@ -100,10 +99,11 @@ def confused_pairs(result: ClassesResult) -> Section:
     table, names = result.confusion.table, result.classes
     pairs = result.confusion.most_confused(ROWS_LISTED)
     rows = [[names[t], names[p], int(table[t, p]), table[t, p] / table[t].sum()] for t, p in pairs]
+    listed = sum(table[pair] for pair in pairs)
     return Section(
         "confused-pairs",
         "The most confused pairs (test)",
-        f"These make {sum(table[pair] for pair in pairs):,} of the {table.sum() - table.trace():,} mistakes.",
+        f"These make {listed:,} of the {table.sum() - table.trace():,} mistakes.",
         [("Truth", ""), ("Predicted", ""), ("Rows", COUNT), ("Of class", ".0%")],
         rows,
     )
@@ -127,9 +127,10 @@ def mistakes(result: ClassesResult) -> Section:
     total = result.confusion.rows - int(result.confusion.table.trace())
     sentence = f"The model and the label disagree on {total:,} rows"
     if result.causes:
+        wrong_label, mixed, own = result.causes
         sentence += (
-            f": by the generator's hidden truth, {result.causes.wrong_label} have a wrong label, "
-            f"{result.causes.mixed_topics} mix two topics, and the model's own number {result.causes.model}"
+            f": by the hidden truth, {wrong_label} wrong labels, {mixed} reviews with two topics "
+            f"and {own} of the model's own"
         )
     columns = [("Label", ""), ("Predicted", ""), ("Score", ".2f"), ("Text", "")]
     kept = [i for i in range(4) if any(row[i] is not None for row in result.mistakes)]

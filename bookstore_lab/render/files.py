@@ -30,7 +30,7 @@ def check_targets(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
 def write_all(
     outputs: list[tuple[Path, Callable[[IO[bytes]], object]]], inputs: Iterable[Path] = ()
 ) -> None:
-    """Each output goes to a draft beside it. Only when all are complete do they take their names."""
+    """Each output goes to a draft beside it. Only when all are done do they take their names."""
     check_targets([path for path, _ in outputs], inputs)
     drafts: dict[Path, Path] = {}
     try:

@@ -51,10 +51,11 @@ def _predictions(result: Predictions) -> Section:
     if not isinstance(model, OrderModel):
         right = "" if result.accuracy is None else f"; {result.accuracy:.1%} agree with their label"
         shares = sorted(result.shares, key=lambda share: (not share.moved, -share.rows))
+        classified = sum(share.rows for share in shares)
         return Section(
             "shares",
             "Predicted classes",
-            f"{sum(s.rows for s in shares):,} of {len(result.rows.table):,} rows are classified{right}.",
+            f"{classified:,} of {len(result.rows.table):,} rows are classified{right}.",
             [
                 ("Class", ""),
                 ("Rows", COUNT),

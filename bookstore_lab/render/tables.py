@@ -164,7 +164,8 @@ def csv_files(result: Result, prefix: str) -> dict[str, Writer]:
 
 
 def _as_table(section: Section) -> pa.Table:
-    names, columns = [], []
+    names: list[str] = []
+    columns = []
     for (header, _), values in zip(section.columns, zip(*section.rows, strict=True), strict=True):
         parts: dict[str, Any] = {header: values}
         if any(isinstance(value, tuple) for value in values):

@@ -33,18 +33,27 @@ def as_text(result: Result, width: int = 80, styled: bool = False) -> str:
 
 
 def _table(section: Section, width: int) -> Table:
-    table = Table(box=RULED, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="")
     rows = [
         [_short(cell(value, style)) for value, (_, style) in zip(row, section.columns, strict=True)]
         for row in section.rows
     ]
+    needed = sum(
+        max(map(len, column)) + 2 for column in zip(dict(section.columns), *rows, strict=False)
+    )
+    gap = int(needed - 2 <= width or not section.columns[-1][1])
+    table = Table(
+        box=RULED, show_edge=False, pad_edge=False, padding=(0, gap, 0, 0), header_style=""
+    )
     for position, (header, style) in enumerate(section.columns):
         # When space is short, words fold and numbers stay whole.
         whole = bool(style) and len(header) <= width // len(section.columns)
         shortest = max(len(row[position]) for row in rows) if style else None
-        justify = "right" if style else "left"
         table.add_column(
-            Text(inert(header)), justify=justify, no_wrap=whole, min_width=shortest, overflow="fold"
+            Text(inert(header)),
+            justify="right" if style else "left",
+            no_wrap=whole,
+            min_width=shortest,
+            overflow="fold",
         )
     if section.marked is not None:
         table.add_column()

@@ -51,7 +51,9 @@ def threshold(value: float) -> str:
         return "nobody" if value > 0 else "everybody"
     if round(value, 2) == value:
         return f"{value:.2f}"
-    return f"{value:.10g}" if round(value, 6) == value or 0.999 < value < 1 else f"{value:.4g}"
+    if round(value, 6) == value:
+        return f"{value:.10g}"
+    return f"{value:.6f}" if 0.999 < value < 0.9999995 else f"{value:.4g}"
 
 
 def decision_name(result: BinaryResult) -> str:
@@ -93,14 +95,7 @@ def rival(result: BinaryResult) -> str:
 def headline(result: BinaryResult) -> str:
     """The answer, in a line."""
     if not result.savings:
-        best = result.models[result.leader]
-        if result.decision is None and best.roc_auc is not None:
-            return f"{result.leader} ranks with a ROC-AUC of {best.roc_auc:.3f}, where chance gets 0.5."
-        counts = result.decision.counts if result.decision else best.at_half
-        return (
-            f"{decision_name(result) if result.decision else result.leader} catches {counts.tp:,} of "
-            f"{counts.positives:,} {nouns(result).positives} with {counts.fp:,} false alarms."
-        )
+        return _headline_without_money(result)
     saving, name = result.savings[rival(result)], BASELINES[rival(result)]
     amount = money(abs(saving.value), result.settings.currency)
     if saving.value == 0:
@@ -108,7 +103,20 @@ def headline(result: BinaryResult) -> str:
     claim = f"The model {'beats' if saving.value > 0 else 'loses to'} {name} by {amount}"
     if saving.low is None:
         return f"{claim}."
-    return f"{claim}, {'and that is more than' if can_tell(result, saving) else 'but that could be'} luck."
+    if can_tell(result, saving):
+        return f"{claim}, and that is more than luck."
+    return f"{claim}, but that could be luck."
+
+
+def _headline_without_money(result: BinaryResult) -> str:
+    model = result.models[result.leader]
+    if result.decision is None and model.roc_auc is not None:
+        return f"The ROC-AUC of {result.leader} is {model.roc_auc:.3f}, where chance gets 0.5."
+    counts = result.decision.counts if result.decision else model.at_half
+    return (
+        f"The model catches {counts.tp:,} of {counts.positives:,} {nouns(result).positives}, "
+        f"with {counts.fp:,} false alarms."
+    )
 
 
 def verdict(result: BinaryResult) -> str:
@@ -123,15 +131,16 @@ def verdict(result: BinaryResult) -> str:
     names = [rival(result)]
     if names == ["rule"]:
         names.append(min(("nobody", "everybody"), key=lambda name: result.savings[name].value))
-    opening = f"On the {result.splits['test'].rows:,} test {nouns(result).rows}:"
-    return " ".join([opening, *(_saving_sentence(result, name) for name in names)]).replace(
-        ": The", ", the", 1
+    scope = f"On the {result.splits['test'].rows:,} test {nouns(result).rows}, the"
+    return " ".join(
+        f"{opening} {_saving_sentence(result, name)}"
+        for opening, name in zip([scope, "The"], names, strict=False)
     )
 
 
 def _saving_sentence(result: BinaryResult, name: str) -> str:
     saving, currency = result.savings[name], result.settings.currency
-    sentence = f"The saving over {BASELINES[name]} is {money(saving.value, currency)}"
+    sentence = f"saving over {BASELINES[name]} is {money(saving.value, currency)}"
     if saving.low is None or saving.high is None:
         return f"{sentence}, with no interval drawn."
     judgement = "which cannot be told from zero"

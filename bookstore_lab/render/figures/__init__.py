@@ -13,7 +13,7 @@ from bookstore_lab.render.figures.style import canvas, styled
 from bookstore_lab.results import BinaryResult, ClassesResult, Replication, Result
 
 # Panels are placed by hand, as (left, bottom, width, height): automatic layout draws twice.
-PAIR = [(0.075, 0.125, 0.39, 0.63), (0.575, 0.125, 0.39, 0.63)]
+PAIR = [(0.085, 0.125, 0.385, 0.63), (0.585, 0.125, 0.385, 0.63)]
 
 
 def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
@@ -46,7 +46,9 @@ def threshold_chart(result: BinaryResult) -> Figure:
     room = 0.71 if result.decision else 0.98
     for position, plot in enumerate(panels):
         width = room / len(panels)
-        plot(result, figure.add_axes((0.05 + position * (width + 0.02), 0.12, width - 0.065, 0.61)))
+        plot(
+            result, figure.add_axes((0.058 + position * (width + 0.015), 0.12, width - 0.068, 0.61))
+        )
     if result.decision:
         matrices.plot_confusion(result, figure.add_axes((0.785, 0.12, 0.2, 0.61)))
     return figure

@@ -1,6 +1,7 @@
 """ROC, precision-recall and calibration."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,17 +12,19 @@ from bookstore_lab.render import binary, wording
 from bookstore_lab.render.figures.style import LINES, MUTED, axes_or_new, label, short, styled
 from bookstore_lab.results import BinaryResult, ModelReport
 
+Anchor = tuple[float, tuple[int, int]]  # where on a line its name goes, and how far from it
+
 
 def ranking_finding(result: BinaryResult) -> tuple[str, str]:
     best = max(result.models, key=lambda name: result.models[name].roc_auc or 0)
-    model = result.models[best]
+    model, noun = result.models[best], wording.nouns(result)
     rate = model.at_half.positives / model.at_half.rows
     return (
-        f"{short(best)} {'ranks best' if len(result.models) > 1 else 'ranks'} with a ROC-AUC of "
-        f"{model.roc_auc:.3f}; its PR-AUC is {(model.pr_auc or 0) / rate:.1f} times chance",
-        f"Each curve passes through every threshold ({binary.scope(result)}). Chance is the diagonal on "
-        f"the left and, on the right, the {rate:.1%} of {wording.nouns(result).rows} that are "
-        f"{wording.nouns(result).positive}.",
+        f"The {'best ' if len(result.models) > 1 else ''}ranking, by {short(best)}, has a ROC-AUC "
+        f"of {model.roc_auc:.3f} and {(model.pr_auc or 0) / rate:.1f} times chance's PR-AUC",
+        f"Each curve passes through every threshold ({binary.scope(result)}). Chance is the "
+        f"diagonal on the left and, on the right, the {rate:.1%} of {noun.rows} that are "
+        f"{noun.positive}.",
     )
 
 
@@ -34,9 +37,10 @@ def calibration_finding(result: BinaryResult) -> tuple[str, str]:
     name = max(tops, key=lambda name: abs((tops[name].predicted or 0) - (tops[name].actual or 0)))
     noun = wording.nouns(result)
     return (
-        f"Top band of {name}: {tops[name].predicted:.0%} predicted, {tops[name].actual:.0%} {noun.positive}",
-        f"A believable probability lies on the diagonal. Bars are 95% Wilson intervals; numbers are "
-        f"the {noun.rows} in each band ({binary.scope(result)}).",
+        f"In the top band, {name} predicts {tops[name].predicted:.0%} and "
+        f"{tops[name].actual:.0%} are {noun.positive}",
+        f"A believable probability lies on the diagonal ({binary.scope(result)}). Bars are 95% "
+        f"intervals; numbers count the {noun.rows}.",
     )
 
 
@@ -46,18 +50,11 @@ def plot_roc(result: BinaryResult, ax: Axes | None = None) -> Axes:
     ax = _unit_axes(ax, "ROC", "false positive rate", "recall")
     ax.plot([0, 1], [0, 1], ":", color=MUTED, linewidth=1.4)
     label(ax, "chance 0.5", (0.12, 0.12), (6, -4), color=MUTED)
-    for turn, (name, model, colour, dash) in enumerate(_lines(result)):
+    for name, model, colour, dash in _lines(result):
         x = [1 - (point.counts.specificity or 0) for point in model.curve] + [0]
         y = [point.counts.recall or 0 for point in model.curve] + [0]
-        ax.plot(x, y, dash, color=colour)
-        at = int(np.abs(np.array(x) - 0.3).argmin())
-        _name_line(
-            ax,
-            f"{short(name)} {model.roc_auc:.3f}",
-            (x[at], y[at]),
-            (0.5, 0.33 - 0.08 * turn),
-            colour,
-        )
+        ax.plot(x, y, dash, color=colour, label=f"{short(name)} {model.roc_auc:.3f}")
+    _name_lines(ax, above=(0.4, (-2, 8)), below=(0.45, (4, -8)), otherwise="lower right")
     ax.set_ylim(0, 1.01)
     return ax
 
@@ -66,24 +63,14 @@ def plot_roc(result: BinaryResult, ax: Axes | None = None) -> Axes:
 def plot_precision_recall(result: BinaryResult, ax: Axes | None = None) -> Axes:
     """Each model's precision-recall curve, with the chance line."""
     ax, peak = _unit_axes(ax, "Precision-recall", "recall", "precision"), 0.0
-    for turn, (name, model, colour, dash) in enumerate(_lines(result)):
+    for name, model, colour, dash in _lines(result):
         x, y = np.array([(point.counts.recall, point.counts.precision) for point in model.curve]).T
-        ax.plot([*x, 0], [*y, y[-1]], dash, color=colour, drawstyle="steps-post")
-        peak, at = max(peak, y[x >= 0.03].max()), int(np.abs(x - 0.3 + 0.12 * (turn % 3)).argmin())
+        text = f"{short(name)} {model.pr_auc:.3f}"
+        ax.plot([*x, 0], [*y, y[-1]], dash, color=colour, drawstyle="steps-post", label=text)
+        peak = max(peak, y[x >= 0.03].max())  # the first few rows flagged only jump about
         rate = model.at_half.positives / model.at_half.rows
-        height = (
-            0.9 - 0.08 * (len(result.models) - 1 - turn)
-            if (model.pr_auc or 0) < 0.6
-            else 0.35 - 0.08 * turn
-        )
-        _name_line(
-            ax,
-            f"{short(name)} {model.pr_auc:.3f}",
-            (x[at], y[at]),
-            (0.5 if height > 0.5 else 0.3, height),
-            colour,
-        )
-    ax.set_ylim(0, min(1.01, 1.6 * peak))
+    ax.set_ylim(0, min(1.01, 1.3 * peak))
+    _name_lines(ax, above=(0.3, (4, 8)), below=(0.42, (-2, -10)), otherwise="best")
     ax.axhline(rate, color=MUTED, linewidth=1.4, linestyle=":")
     label(ax, f"chance {rate:.3f}", (0, rate), (6, -4), color=MUTED)
     return ax
@@ -123,9 +110,9 @@ def plot_calibration(
         ax.set(xticks=ticks, yticks=ticks, xlabel="predicted (square-root scale)")
         _in_percent(ax)
     for turn, band in enumerate(bands):
-        above = turn % 2 == 0 or len(bands) < 7 or low[turn] < top / 20
-        end = (x[turn], (high if above else low)[turn])
-        label(ax, f"{band.rows:,}", end, (0, 3 if above else -3), size=10, color=colour)
+        crowded = len(bands) > 6 and turn % 2 == 1 and x[turn] > 0.1 * top
+        offset = (-7, 1) if crowded else (7, -1)
+        label(ax, f"{band.rows:,}", (x[turn], y[turn]), offset, size=11, color=colour, bbox=None)
     ax.set(xlim=(0, top), ylim=(0, top))
     return ax
 
@@ -136,19 +123,21 @@ def _lines(result: BinaryResult) -> list[tuple[str, ModelReport, str, str]]:
     return [(*item, *line) for item, line in zip(result.models.items(), cycle(LINES))]
 
 
-def _name_line(
-    ax: Axes, text: str, on_line: tuple[float, float], place: tuple[float, float], colour: str
-) -> None:
-    pointer = {"arrowstyle": "-", "color": colour, "linewidth": 0.8, "relpos": (0, 0.5)}
-    ax.annotate(
-        text,
-        on_line,
-        place,
-        textcoords="axes fraction",
-        color=colour,
-        weight="bold",
-        arrowprops=pointer,
-    )
+def _name_lines(ax: Axes, above: Anchor, below: Anchor, otherwise: Any) -> None:
+    """Name the upper line above it and the lower one below; with no room for that, a legend."""
+    lines = ax.get_legend_handles_labels()[0]
+
+    def height(line: Any, x: float) -> float:
+        return float(np.interp(x, line.get_xdata()[::-1], line.get_ydata()[::-1]))
+
+    lines.sort(key=lambda line: -height(line, above[0]))
+    if len(lines) > 2 or height(lines[0], above[0]) > 0.85 * ax.get_ylim()[1]:
+        ax.legend(loc=otherwise, frameon=False, labelcolor="linecolor")
+        return
+    named: list[Any] = lines
+    for line, (x, offset) in zip(named, (above, below), strict=False):
+        at = x, height(line, x)
+        label(ax, line.get_label(), at, offset, color=line.get_color(), weight="bold")
 
 
 def _unit_axes(ax: Axes | None, title: str, across: str, up: str) -> Axes:

@@ -9,7 +9,7 @@ from bookstore_lab.render import classes, wording
 from bookstore_lab.render.figures.style import BLUE, INK, axes_or_new, label, short, styled
 from bookstore_lab.results import BinaryResult, ClassesResult
 
-SHADES = LinearSegmentedColormap.from_list("shades", ["#f6f8fb", BLUE])
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f3f7fb", BLUE], N=4096)
 
 
 @styled
@@ -29,7 +29,7 @@ def _two_classes(result: BinaryResult, ax: Axes) -> None:
     made, noun = result.decision, wording.nouns(result)
     c = made.counts if made else result.models[result.leader].at_half
     names = [["caught", "missed"], ["false\nalarms", "left\nalone"]]
-    _grid(ax, np.array([[c.tp, c.fn], [c.fp, c.tn]]), names)
+    _grid(ax, np.array([[c.tp, c.fn], [c.fp, c.tn]]), np.array([[1, 0.1], [0.1, 1]]), names)
     ax.set_xticks([0, 1], ["flagged", "not flagged"])
     ax.set_yticks([0, 1], [noun.positive, noun.negative], rotation=90, va="center")
     ax.set_title("The decision (test)" if made else "At threshold 0.5")
@@ -37,12 +37,14 @@ def _two_classes(result: BinaryResult, ax: Axes) -> None:
 
 def _few_classes(result: ClassesResult, ax: Axes) -> None:
     names = [short(name, 16) for name in result.classes]
-    _grid(ax, result.confusion.table)
+    table = result.confusion.table
+    # By share of the row, on a root scale so that small mistakes still show.
+    _grid(ax, table, np.sqrt(table / np.maximum(table.sum(axis=1, keepdims=True), 1)))
     ax.set_xticks(range(len(names)), names, size=12 if len(names) < 5 else 9)
     ax.set_yticks(range(len(names)), names)
     ax.set(xlabel="predicted", ylabel="truth")
     edge = len(names) - 0.5
-    label(ax, "recall", (edge, -0.5), (12, 2), weight="bold", annotation_clip=False)
+    label(ax, "recall", (edge, -0.5), (12, 5), weight="bold", annotation_clip=False)
     label(ax, "precision", (-0.5, -0.5), (-4, 5), weight="bold", annotation_clip=False)
     for k, counts in enumerate(result.confusion.per_class):
         label(ax, wording.cell(counts.recall, ".3f"), (edge, k), (12, 0), annotation_clip=False)
@@ -60,9 +62,9 @@ def _confused_pairs(result: ClassesResult, ax: Axes) -> None:
     ax.invert_yaxis()
 
 
-def _grid(ax: Axes, table: np.ndarray, names: list[list[str]] | None = None) -> None:
-    """Shaded by share of the row, on a root scale so that small mistakes still show."""
-    shade = np.sqrt(table / np.maximum(table.sum(axis=1, keepdims=True), 1))
+def _grid(
+    ax: Axes, table: np.ndarray, shade: np.ndarray, names: list[list[str]] | None = None
+) -> None:
     edges = np.arange(len(table) + 1) - 0.5
     ax.pcolormesh(edges, edges, shade, cmap=SHADES, vmin=0, vmax=1, edgecolors="white", linewidth=3)
     for (row, column), count in np.ndenumerate(table):

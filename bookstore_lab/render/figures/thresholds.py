@@ -15,6 +15,7 @@ from bookstore_lab.render.figures.style import (
     MUTED,
     axes_or_new,
     label,
+    short,
     styled,
 )
 from bookstore_lab.results import BinaryResult, Point
@@ -30,13 +31,11 @@ def finding(result: BinaryResult) -> tuple[str, str]:
     if not result.decision:
         return f"How {result.leader} trades precision for recall", detail
     caught, noun = result.decision.counts, wording.nouns(result)
-    title = f"{wording.decision_name(result)} catches {caught.tp:,} of {caught.positives:,} {noun.positives}"
-    if (
-        not result.settings.threshold
-        and result.models[result.leader].calibration
-        and result.settings.features
-    ):
-        title += f"; at 0.5 it catches {result.models[result.leader].at_half.tp or 'none'}"
+    at = wording.threshold(result.choice.threshold or 0)
+    title = f"{'Flagging' if at.isalpha() else 'At'} {at}, {short(result.leader)} catches "
+    title += f"{caught.tp:,} of {caught.positives:,} {noun.positives}"
+    if result.settings.features and result.choice.threshold != 0.5:  # both counts are of test rows
+        title += f"; at 0.5 it catches {result.models[result.leader].at_half.tp:,}"
     return title, detail
 
 
@@ -53,22 +52,15 @@ def plot_precision_recall_by_threshold(result: BinaryResult, ax: Axes | None = N
         y = np.array([getattr(point.counts, name) for point in shown], dtype=float)
         ax.plot(x, y, dash, color=colour)
         if name == "recall":
-            at = int(np.abs(y - 0.85).argmin())
-            label(
-                ax,
-                name,
-                (x[at], y[at]),
-                (7, 3) if x[at] < np.mean(ax.get_xlim()) else (-7, -3),
-                color=colour,
-                weight="bold",
-            )
-        elif not np.isnan(y).all():
-            at = int(np.nanargmax(y))
-            label(ax, name, (x[at], y[at]), (-1, 5), color=colour, weight="bold")
+            at = float(np.interp(0.85, y[::-1], x[::-1])), 0.85
+        else:
+            at = x[int(np.nan_to_num(y).argmax())], min(0.75, np.nan_to_num(y).max())
+        label(ax, name, at, _inward(ax, at[0], 3), color=colour, weight="bold")
     ax.set_ylim(0, 1.03)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     if chosen := _chosen(result, points):
         ax.axvline(chosen.threshold, color=INK, linewidth=1, zorder=1)
+        label(ax, "chosen", (chosen.threshold, 1.03), _inward(ax, chosen.threshold, -2), size=10)
     return ax
 
 
@@ -91,7 +83,7 @@ def plot_cost(result: BinaryResult, ax: Axes | None = None) -> Axes:
     lowest, highest = min(bills.min(), trivial), max(trivial, (chosen and chosen.counts.cost) or 0)
     span = max(highest - lowest, 0.1 * highest)
     ax.set_ylim(lowest - 0.4 * span, highest + 1.1 * span)
-    ax.yaxis.set_major_locator(MaxNLocator(5))
+    ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: _brief(value)))
 
     left, right = ax.get_xlim()
@@ -149,11 +141,11 @@ def _chosen(result: BinaryResult, points: list[Point]) -> Point | None:
 
 def _inward(ax: Axes, x: float, up: int) -> tuple[int, int]:
     across = (ax.transScale + ax.transLimits).transform((x, 0))[0]
-    return (5 if across < 0.5 else -5), up
+    return (8 if across < 0.6 else -8), up
 
 
 def _brief(amount: float) -> str:
     for size, suffix in [(1e9, "bn"), (1e6, "m"), (1e3, "k")]:
-        if amount >= 10 * size or (size > 1e3 and amount >= size):
+        if amount >= max(size, 100_000):
             return f"{amount / size:.4g}{suffix}"
     return "" if amount < 0 else wording.money(amount)

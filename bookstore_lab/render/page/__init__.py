@@ -1,4 +1,4 @@
-"""One self-contained page. It holds counts, never a customer's rows, and asks nothing of a network."""
+"""One page that needs no network. For two classes it holds counts, never a customer's rows."""
 
 from dataclasses import asdict
 from functools import cache

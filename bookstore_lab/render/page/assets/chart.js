@@ -91,13 +91,13 @@ function chart(id, heightInEm, description, across, up) {
 
 // Rows of bars or intervals: a name and a figure above each, on one shared scale.
 function rowChart(id, description, rows, limits, drawRow) {
-  const { svg, width } = canvas(id, 2.9 * rows.length + 0.9, description);
+  const { svg, width } = canvas(id, 3.1 * rows.length + 0.9, description);
   const x = scale({ limits }, 6, width - 6);
   rows.forEach((row, i) => {
-    const y = (2.9 * i + 1) * em();
+    const y = (3.1 * i + 1) * em();
     add(svg, "text", { x: 0, y, class: "label plain" }, row.name);
     add(svg, "text", { x: width, y, "text-anchor": "end", class: "label strong" }, money(row.value));
-    drawRow(svg, x, y + 0.8 * em(), row);
+    drawRow(svg, x, y + 0.95 * em(), row);
   });
   return { svg, x };
 }

@@ -108,8 +108,8 @@ function drawCurve(id, titles, top, place, chance, point) {
   plot.label([0.4, 0.6 * chance[0][1] + 0.4 * chance[1][1]], "chance", 1.2);
   plot.line(points.map(place).filter(([, y]) => y !== null), "model");
   if (rule && place(rule)[1] !== null) {
-    plot.dot(place(rule), "rival-dot", 0.3);
-    plot.label(place(rule), "the rule", -0.9, "rival-text");
+    plot.dot(place(rule), "rival-dot", 0.55);
+    plot.label(place(rule), "the rule", id === "roc-chart" ? 1.5 : -0.9, "rival-text");
   }
   if (place(point)[1] !== null) plot.dot(place(point), "you");
 }

@@ -27,8 +27,9 @@ function drawCalibration() {
     model.bands.forEach((band, turn) => {
       plot.line([[band.predicted, band.actual_low], [band.predicted, band.actual_high]], "model thin");
       plot.dot([band.predicted, band.actual], "model-dot", 0.28);
-      const below = turn % 2 && band.actual_low > top / 12;
-      plot.label([band.predicted, below ? band.actual_low : band.actual_high], brief(band.rows), below ? 1.1 : -0.4, "small", true);
+      // Many bands would crowd each other's counts, so every other one goes above its bar.
+      const above = model.bands.length > 6 && turn % 2 === 1;
+      plot.label([band.predicted, above ? band.actual_high : band.actual], whole(band.rows), above ? -0.4 : 0.95, "small", above);
     });
   });
 }

@@ -30,7 +30,6 @@ function showCell(chosen) {
 for (const cell of cells) {
   cell.addEventListener("click", () => {
     showCell(cell);
-    byId("reading").scrollTop = 0;
     byId("cell-title").scrollIntoView({ block: "nearest" });
   });
 }
