@@ -15,10 +15,10 @@ _WORD = regex.compile(
 
 
 def fold(text: str) -> str:
-    """One spelling for texts that differ only in letter case or spacing."""
+    """One spelling for texts that differ only in letter case, spacing or a final full stop."""
     lower = unicodedata.normalize("NFKC", text).casefold()
     # Turkish pairs İ with i and I with ı, other languages I with i: make all four one letter.
-    return " ".join(lower.replace("i\u0307", "i").replace("ı", "i").split())
+    return " ".join(lower.replace("i\u0307", "i").replace("ı", "i").split()).rstrip(". ")
 
 
 def words(text: str) -> list[str]:

@@ -95,7 +95,7 @@ def _read(path: Path, needed: Sequence[str], settings: Settings, encoding: str) 
                 pyarrow.csv.ParseOptions(
                     delimiter=separator,
                     newlines_in_values=True,
-                    ignore_empty_lines=False,  # dropped later, so that rows keep their numbers
+                    ignore_empty_lines=len(names) == 1,  # else later, so rows keep their numbers
                     invalid_row_handler=on_wrong_width,
                 ),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
@@ -106,10 +106,13 @@ def _read(path: Path, needed: Sequence[str], settings: Settings, encoding: str) 
         if ragged:
             _check_rows(path, encoding, separator, header, header_end)
         raise
+    numbers = np.arange(len(cells), dtype=np.int32) + header.row + 2
     if len(cells) + header_end < line_count:  # a cell holds line breaks, or a quote ate rows
-        _check_rows(path, encoding, separator, header, header_end)
+        numbers = _check_rows(path, encoding, separator, header, header_end)
+        if len(numbers) != len(cells):
+            raise InputError(f"{path}: its rows cannot be told apart.", "Check its quotes.")
     cells = cells.rename_columns(header.names)
-    return Table.of(str(path), cells, settings, header.row + 2, point_is_likely=separator == ",")
+    return Table.of(str(path), cells, settings, numbers, point_is_likely=separator == ",")
 
 
 def _layout(lines: list[str], needed: Sequence[str]) -> tuple[str, Header, int]:
@@ -126,18 +129,20 @@ def _layout(lines: list[str], needed: Sequence[str]) -> tuple[str, Header, int]:
     return max(layouts, key=lambda layout: layout[1].fit)
 
 
-def _check_rows(path: Path, encoding: str, separator: str, header: Header, skip: int) -> None:
-    """A slow, strict pass that names the row at fault."""
-    number = header.row + 1
+def _check_rows(path: Path, encoding: str, separator: str, header: Header, skip: int) -> np.ndarray:
+    """A slow, strict pass that names the row at fault, or else numbers the rows pyarrow kept."""
+    number, kept, width = header.row + 1, [], len(header.names)
     csv.field_size_limit(BLOCK)
     with _open_text(path, encoding) as file:
         try:
             for row in csv.reader(islice(file, skip, None), delimiter=separator, strict=True):
                 number += 1
-                if len(row) != len(header.names) and "".join(row).strip():
+                if len(row) == width or (not row and width > 1):
+                    kept.append(number)
+                elif "".join(row).strip():
                     raise InputError(
                         f"{path}: row {number} ({quoted(separator.join(row))}) has {len(row)} "
-                        f"cells, but the header has {len(header.names)}.",
+                        f"cell(s), but the header has {width}.",
                         f"Remove notes and totals, and quote cells that hold {separator!r}.",
                     )
         except csv.Error:
@@ -145,6 +150,7 @@ def _check_rows(path: Path, encoding: str, separator: str, header: Header, skip:
                 f"{path}: a quote in row {number + 1} is not closed where its cell ends.",
                 'Put the cell in quotes, and double each quote inside it ("").',
             ) from None
+    return np.array(kept)
 
 
 def _count_lines(path: Path) -> int:

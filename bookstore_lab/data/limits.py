@@ -7,6 +7,7 @@ from bookstore_lab.errors import InputError
 MOST_ROWS = 30_000_000
 MOST_BYTES = 4 * 2**30  # after decompression
 MOST_WORKBOOK_BYTES = 2**30
+MOST_SHEET_CELLS = 50_000_000
 MOST_CLASSES = 1_000
 
 

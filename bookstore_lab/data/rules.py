@@ -52,6 +52,11 @@ class Condition:
         compare = COMPARISONS[self.comparison]
         if isinstance(values, pd.Categorical):
             return compare(values.codes, self._category(values.categories.tolist()))
+        if np.isnan(values).all():
+            raise InputError(
+                f"--rule {quoted(self)}: {quoted(self.column)} is empty in every row.",
+                "Fill it in, or give another --rule.",
+            )
         return compare(values, self._number()) & ~np.isnan(values)
 
     def _category(self, names: list[str]) -> int:

@@ -86,11 +86,11 @@ class Table:
         source: str,
         cells: pa.Table,
         settings: Settings,
-        first_row: int = 1,
+        row_numbers: np.ndarray | None = None,
         point_is_likely: bool = True,
     ) -> "Table":
-        """The table without its empty rows."""
-        empty = np.arange(len(cells))
+        """The table without its empty rows. In a lone column, an empty cell is still a row."""
+        empty = np.arange(len(cells) if cells.num_columns > 1 else 0)
         for column in cells.columns:
             if len(empty):
                 empty = empty[_is_blank(column if len(empty) == len(cells) else column.take(empty))]
@@ -98,7 +98,7 @@ class Table:
         kept[empty] = False
         if not kept.any():
             raise InputError(f"{source} has no rows below its header.", "Check the export.")
-        numbers = (np.flatnonzero(kept) + first_row).astype(np.int32)
+        numbers = np.flatnonzero(kept) + 1 if row_numbers is None else row_numbers[kept]
         return cls(
             source, cells.filter(kept) if len(empty) else cells, numbers, settings, point_is_likely
         )

@@ -40,7 +40,14 @@ def read_times(column: Column) -> np.ndarray:
         return _counted(column, *COUNTED_FROM[spelling])
 
     codes, distinct = encode(column.text())
-    times = _as_told(column, distinct, spelling) if spelling else _inferred(column, distinct, codes)
+    times = _as_told(distinct, spelling) if spelling else _inferred(column, distinct, codes)
+    if (
+        spelling
+        and spelling[:2] in ("%d", "%m")
+        and (np.isnat(times) & ~is_missing(distinct)).any()
+    ):
+        # One format may serve two columns, of which only one has hours: keep to its order.
+        times = _inferred(column, distinct, codes, day_first=spelling[:2] == "%d")
     unreadable = np.isnat(times) & ~is_missing(distinct)
     counts = np.asarray(pc.match_substring_regex(distinct, r"^[\d.]+$"))
     remedy = REMEDY
@@ -59,7 +66,7 @@ def _counted(column: Column, unit: str, origin: str) -> np.ndarray:
     return times.round("ms").to_numpy(TIME)
 
 
-def _as_told(column: Column, distinct: pa.Array, spelling: str) -> np.ndarray:
+def _as_told(distinct: pa.Array, spelling: str) -> np.ndarray:
     try:
         times = pd.to_datetime(distinct.to_pandas(), format=spelling, utc=True, errors="coerce")
     except (ValueError, re.error):
@@ -67,7 +74,9 @@ def _as_told(column: Column, distinct: pa.Array, spelling: str) -> np.ndarray:
     return times.dt.tz_localize(None).to_numpy(TIME)
 
 
-def _inferred(column: Column, distinct: pa.Array, codes: np.ndarray) -> np.ndarray:
+def _inferred(
+    column: Column, distinct: pa.Array, codes: np.ndarray, day_first: bool | None = None
+) -> np.ndarray:
     found = pc.extract_regex(pc.utf8_normalize(distinct, "NFKC"), _PARTS)
     parts = {
         field.name: pc.fill_null(part, "").to_pandas()
@@ -87,7 +96,9 @@ def _inferred(column: Column, distinct: pa.Array, codes: np.ndarray) -> np.ndarr
     seconds = 3600 * hour + 60 * minute + second - np.array(list(map(_offset, zones)))[zone]
 
     day, days = pd.factorize(parts["day"])
-    times = _days(column, days.tolist(), day[codes])[day] + np.round(seconds * 1e6).astype("m8[us]")
+    if day_first is None:
+        day_first = _is_day_first(column, days.tolist(), day[codes])
+    times = _days(days.tolist(), day_first)[day] + np.round(seconds * 1e6).astype("m8[us]")
     times[(hour > 23) | (minute > 59) | (second >= 61)] = np.datetime64("NaT", "us")
     has_zone = (parts["zone"] != "").to_numpy()
     if has_zone.any():
@@ -104,10 +115,12 @@ def _offset(zone: str) -> int:
     return (-1 if "-" in zone else 1) * (3600 * int(digits[:2]) + 60 * int(digits[2:]))
 
 
-def _days(column: Column, days: list[str], day_of_row: np.ndarray) -> np.ndarray:
-    day_first, month_first = (
-        np.array([_day(text, first) for text in days], dtype=TIME) for first in (True, False)
-    )
+def _days(days: list[str], day_first: bool) -> np.ndarray:
+    return np.array([_day(text, day_first) for text in days], dtype=TIME)
+
+
+def _is_day_first(column: Column, days: list[str], day_of_row: np.ndarray) -> bool:
+    day_first, month_first = _days(days, True), _days(days, False)
     lead = np.isnat(month_first).sum() - np.isnat(day_first).sum()
     if lead == 0:
         differ = day_first.view(np.int64) != month_first.view(np.int64)
@@ -116,7 +129,7 @@ def _days(column: Column, days: list[str], day_of_row: np.ndarray) -> np.ndarray
             "could be day first or month first",
             "Say which with --date-format, such as '%d.%m.%Y' or '%m/%d/%Y %H:%M'.",
         )
-    return day_first if lead >= 0 else month_first
+    return bool(lead >= 0)
 
 
 def _day(text: str, day_first: bool) -> date | None:
@@ -131,6 +144,6 @@ def _day(text: str, day_first: bool) -> date | None:
             return date.fromisoformat(text)
         if re.search("[A-Za-z]{3}", text) and ":" not in text and len(text) < 40:
             # dateutil fills in whatever is absent, so two defaults show whether anything was.
-            one, other = (parser.parse(text, datetime(2000 + n, n, n)) for n in (1, 3))
+            one, other = (parser.parse(text, default=datetime(2000 + n, n, n)) for n in (1, 3))
             return one.date() if one == other else None
     return None

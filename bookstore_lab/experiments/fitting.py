@@ -37,8 +37,7 @@ def check(orders: Orders, settings: Settings) -> list[str]:
     train = orders.rows_of(splits.TRAIN)
     features, labels = _features(orders, train, settings), orders.labels[train]
     warnings += check_leaks(features, labels, ("negative", "positive"), settings.allow_leak)
-    categories = features.select_dtypes("category")
-    return warnings + Encoding.learn(categories, labels).other_warnings(categories, above_share=0.5)
+    return warnings + Encoding.learn(features, labels).warnings(features, above_share=0.5)
 
 
 def fit(orders: Orders, rows: Rows, settings: Settings, step: str = "") -> dict[str, Scorer]:

@@ -46,21 +46,20 @@ def judge(
         drawn[name] = resampler.ranking(ranked.labels, scores, sweep) if ranks else {}
         models[name] = _report(sweep, drawn[name], settings)
         warnings = warnings + _score_warnings(name, sweep, models[name])
-    left_out = int(np.isnan(drawn[name]["roc_auc"]).sum()) if drawn[name] else 0
+    one_class = [np.isnan(values["roc_auc"]) for values in drawn.values() if values]
+    left_out = int(one_class[0].sum()) if one_class else 0
 
     flags = {"nobody": np.zeros_like(test.labels), "everybody": np.ones_like(test.labels)}
     flags |= {} if test.rule is None else {"rule": test.rule}
     baselines = {name: Counts.of(test.labels, flag, settings.costs) for name, flag in flags.items()}
     if test is not ranked:
         resampler = Resampler(test.customers, settings.draws)
+    model, threshold = (choice.model, choice.threshold) if choice else (settings.predicted, None)
     decision, savings = None, {}
-    if settings.predicted and settings.costs:
-        decision = Decision(name, None, models[name].at_half, resampler.customers)
-        savings = _savings(test, test.scores[name] == 1, flags, resampler, settings)
-    elif choice and choice.threshold is not None:
-        flagged = test.scores[choice.model] >= choice.threshold
+    if model and (threshold is not None or (settings.predicted and settings.costs)):
+        flagged = test.scores[model] >= (1 if threshold is None else threshold)
         counts = Counts.of(test.labels, flagged, settings.costs)
-        decision = Decision(choice.model, choice.threshold, counts, resampler.customers)
+        decision = Decision(model, threshold, counts, resampler.customers)
         savings = _savings(test, flagged, flags, resampler, settings)
 
     warnings = warnings + _draw_warnings(left_out, resampler.customers, settings)

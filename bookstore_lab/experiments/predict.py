@@ -37,7 +37,7 @@ def run_predict(
     return Predictions(
         model,
         Annotated(new.table, added.assign(probability=probability, flagged=flagged)),
-        (*new.warnings, *encoding.other_warnings(new.features), *_drift_warnings(model, periods)),
+        (*new.warnings, *encoding.warnings(new.features), *_drift_warnings(model, periods)),
         periods=periods,
     )
 
@@ -90,7 +90,7 @@ def _reviews(model: TopicModel, source: Source, settings: Settings) -> Predictio
         "probability": np.where(usable, probabilities.max(axis=1), np.nan),
     }
 
-    warnings = model.scorer.encoding.other_warnings(features)
+    warnings = model.scorer.encoding.warnings(features)
     if not usable.all():
         warnings.append(f"Reviews with no usable word, left unclassified: {(~usable).sum():,}.")
     shares = _class_shares(model, best[usable], pd.factorize(words[usable])[0])

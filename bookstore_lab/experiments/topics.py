@@ -26,6 +26,7 @@ from data_gen import generate_reviews
 
 C_VALUES = (3.0, 10.0, 30.0, 100.0)
 SEARCH_BUDGET = 600_000  # rows times classes: past this, C is chosen on a sample
+MOST_TRAINING_ROWS = 1_000_000  # each takes about 6 kB while the model is fitted
 FOLDS = 5
 
 
@@ -34,10 +35,7 @@ def run_topics(source: Source | None, settings: Settings, suspects: bool = False
     rows, truth = generate_reviews(settings.seed) if source is None else (source, None)
     reviews = load_reviews(rows, settings)
     train, test = (np.flatnonzero((reviews.parts == splits.TEST) == is_test) for is_test in (0, 1))
-    names = [repr(name) for name in reviews.classes]
-    leaks = check_leaks(
-        reviews.features.take(train), reviews.labels[train], names, settings.allow_leak
-    )
+    warnings = _check(reviews, train, settings)
 
     # 2. Choose C without the test rows, then fit on everything but them.
     c = settings.text_c or _choose_c(reviews)
@@ -56,7 +54,7 @@ def run_topics(source: Source | None, settings: Settings, suspects: bool = False
     )
     commonest = int(np.bincount(reviews.labels[train]).argmax())
     sizes = split_sizes(np.where(reviews.parts == splits.TEST, splits.TEST, splits.TRAIN))
-    result = judge_classes(tested, commonest, sizes, settings, reviews.warnings + leaks)
+    result = judge_classes(tested, commonest, sizes, settings, warnings)
 
     # 4. Which labels look wrong and, where the generator knows, which mistakes are whose.
     truth = None if truth is None else truth.take(reviews.positions)
@@ -70,7 +68,17 @@ def run_topics(source: Source | None, settings: Settings, suspects: bool = False
     )
 
 
+def _check(reviews: Reviews, train: np.ndarray, settings: Settings) -> list[str]:
+    features, labels = reviews.features.take(train), reviews.labels[train]
+    names = [repr(name) for name in reviews.classes]
+    warnings = reviews.warnings + check_leaks(features, labels, names, settings.allow_leak)
+    if len(train) > MOST_TRAINING_ROWS:
+        warnings.append(f"The model is fitted on {MOST_TRAINING_ROWS:,} of the training rows.")
+    return warnings
+
+
 def _fit(reviews: Reviews, rows: np.ndarray, c_values: Sequence[float]) -> list[TopicScorer]:
+    rows = rows[:MOST_TRAINING_ROWS]
     words, features = reviews.words.take(rows), reviews.features.take(rows)
     return fit_topics(words, features, reviews.labels[rows], len(reviews.classes), c_values)
 

@@ -127,18 +127,19 @@ class Encoding:
             matrix[:, position] = values
         return matrix
 
-    def other_warnings(self, features: pd.DataFrame, above_share: float = 0) -> list[str]:
-        """Name the features where more than that share of rows falls under "other"."""
+    def warnings(self, features: pd.DataFrame, above_share: float = 0) -> list[str]:
+        """Name the features where more than that share of rows is unlike the training rows."""
         warnings = []
         for column in self.columns:
+            values = features[column.name]
             if isinstance(column, Category):
-                values = features[column.name]
-                other = values[column.positions(values.array) == len(column.levels)]
-                if len(other) > above_share * len(values):
-                    names = listing([quoted(name) for name in sorted(other.unique())], 3)
-                    warnings.append(
-                        f"Feature {quoted(column.name)} has a value that was unseen or rare in "
-                        f"training in {len(other):,} of {len(values):,} rows ({names}). "
-                        "They are scored as 'other'."
-                    )
+                odd = values[column.positions(values.array) == len(column.levels)]
+                names = listing([quoted(name) for name in sorted(odd.unique())], 3)
+                what = f"They hold values unseen or rare in training ({names}), scored as 'other'."
+            else:
+                odd = values[values.isna() & (not column.has_gaps or values.isna().all())]
+                what = "They are empty; check the export."
+            if len(odd) > above_share * len(values):
+                count = f"{len(odd):,} of {len(values):,} rows"
+                warnings.append(f"Feature {quoted(column.name)} says little in {count}. {what}")
         return warnings

@@ -203,6 +203,8 @@ def decision(result: BinaryResult) -> Section | None:
     if "rule" in result.baselines:
         rule = " or ".join(result.settings.rule)
         sentence += f", and the rule ({rule}) catches {result.baselines['rule'].tp:,}"
+    if result.settings.capacity:  # kept on validation, so other rows may go a little over
+        sentence += f". It flags {made.counts.flagged / made.counts.rows:.2%} of the test rows"
     return Section(
         "decision",
         "The decision (test)",

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from benchmarks.coverage import coverage, shop
+from bookstore_lab.metrics import bootstrap
+from bookstore_lab.metrics.bootstrap import Resampler
+from bookstore_lab.metrics.drift import Rate
+from bookstore_lab.metrics.sweep import Sweep
+
+
+def test_each_draw_is_what_a_weighted_loop_gives():
+    rows = shop(np.random.default_rng(0), 60)
+    labels, scores = rows.labels, rows.scores["model"].round(1)
+    resampler = Resampler(rows.customers, 20)
+    drawn = resampler.ranking(labels, scores, Sweep.of(labels, scores))
+    false_alarms, misses = resampler.errors_at(labels, scores, np.array([0.1, 0.3]))
+    for draw in range(20):
+        weight = resampler.weights[resampler.bundle, draw].astype(float)
+        assert all(len(set(weight[rows.customers == who])) == 1 for who in range(60))
+        for name, metric in [("roc_auc", roc_auc_score), ("pr_auc", average_precision_score)]:
+            expected = metric(labels, scores, sample_weight=weight)
+            assert drawn[name][draw] == pytest.approx(expected, abs=1e-9)
+        assert false_alarms[1, draw] == weight[~labels & (scores >= 0.3)].sum()
+        assert misses[0, draw] == weight[labels & (scores < 0.1)].sum()
+
+
+@pytest.mark.parametrize("separation", [0, 8])
+def test_dropping_corners_barely_moves_a_draw(monkeypatch, separation):
+    rows = shop(np.random.default_rng(0), 3000)
+    labels = rows.labels
+    scores = np.log(rows.scores["model"]) + separation * labels / 3
+    resampler, sweep = Resampler(rows.customers, 200), Sweep.of(labels, scores)
+    assert len(sweep.corners) > bootstrap.MOST_CORNERS
+    thinned = resampler.ranking(labels, scores, sweep)
+    monkeypatch.setattr(bootstrap, "MOST_CORNERS", 10**9)
+    for name, exact in resampler.ranking(labels, scores, sweep).items():
+        assert np.abs(thinned[name] - exact).max() < 0.1 * exact.std()
+
+
+def test_bundles_give_the_spread_of_single_customers():
+    rows = shop(np.random.default_rng(0), 30_000)
+    positives = Resampler(rows.customers, 2000).tally(rows.labels, 2)[1]
+    expected = np.bincount(rows.customers, rows.labels).std() * np.sqrt(30_000)
+    assert positives.std() == pytest.approx(expected, rel=0.05)
+
+
+def test_resampling_customers_covers_the_truth_and_resampling_rows_does_not():
+    # A short run, so a wide margin; `make bench` has the full one.
+    held = coverage(shops=200, customers=400, draws=200)
+    assert (held["customers"] > 0.9).all()
+    assert (held["rows"] < 0.88).all()
+
+
+def test_drift_is_rarely_seen_where_there_is_none():
+    rng = np.random.default_rng(0)
+
+    def rate(customers, shift=0):
+        rows = shop(rng, customers)
+        return Rate.of(rows.scores["model"] + shift > 0.2, rows.customers)
+
+    assert np.mean([rate(300).differs_from(rate(600)) for _ in range(300)]) <= 0.025
+    assert rate(300, shift=0.08).differs_from(rate(600))
+    assert not Rate.of(np.zeros(3), np.arange(3)).differs_from(Rate(0.2, 1000))
