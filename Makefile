@@ -4,7 +4,7 @@ BIN := .venv/bin
 LAB := $(BIN)/bookstore-lab
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 DOCS := README.md $(wildcard docs/*.md docs/course/*.md)
-COG := $(BIN)/cog -I docs -p "from generated import *" -n utf-8 -U
+COG := $(BIN)/cog -I docs -p "from generated import *" -P -n utf-8 -U
 
 .PHONY: help cancel topics data figures replicate report pitfalls test lint docs check-docs bench
 
