@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.commands import PORT_FILE
 
-# Processes come first, while this one is still small: a child's peak memory starts from its parent's.
+# Processes go first, while this one is small: a child's peak memory starts from its parent's.
 NEED_THE_PORT = ["lab_size", "big_orders", "big_topics", "evaluate"]
 BENCHMARKS = dict.fromkeys([*NEED_THE_PORT, "page", "cores", "scaling"], "commands")
 BENCHMARKS |= dict.fromkeys(["sweep", "draws", "intervals", "suspects"], "libraries")

@@ -100,11 +100,11 @@ def intervals(_folder):
     """The last case bundles eight customers at a time, as a file of 30,000 customers would."""
     for customers, bundles in [(100, 4096), (500, 4096), (2000, 250)]:
         with patch.object(bootstrap, "MOST_BUNDLES", bundles):
-            held = coverage(1000, customers)
+            held = coverage(2000, customers)
         ours, by_row = (
             f"ROC-AUC {area:.1%}, saving {saving:.1%}" for area, saving in held.values()
         )
-        work = f"Coverage, 1,000 shops of {customers:,} customers" + (
+        work = f"Coverage, 2,000 shops of {customers:,} customers" + (
             ", bundled" if bundles < customers else ""
         )
         met = all(0.93 <= share <= 0.97 for share in held["customers"])
@@ -129,7 +129,7 @@ def suspects(_folder):
     ours, theirs, top = np.array(found).T
     report(
         "Suspects, 10 fresh seeds",
-        f"F1 {ours.mean():.3f}; top 100 at least {top.min():.0%} wrong",
+        f"F1 {ours.mean():.3f}; worst top 100: {top.min():.0%} mislabelled",
         f"cleanlab: F1 {theirs.mean():.3f}",
         f"ahead in {(ours > theirs).sum()} of 10",
         "its F1; 90%",

@@ -28,7 +28,10 @@ def table(headers, rows):
 def show(section, sentence=True):
     if section.rows:
         styles = [style for _, style in section.columns]
-        table([header for header, _ in section.columns], [map(cell, row, styles) for row in section.rows])
+        table(
+            [header for header, _ in section.columns],
+            [map(cell, row, styles) for row in section.rows],
+        )
     if sentence:
         say(section.sentence)
 
@@ -56,13 +59,14 @@ def headline_figures():
 
 
 def replication_finding():
-    held = dict(replicate().claims)
+    seeds = replicate().seeds
+    held = {claim: round(share * seeds) for claim, share in replicate().claims}
     area = next(f for f in replicate().figures if f.name == "logistic ROC-AUC")
     say(
-        f"Over {replicate().seeds} fresh seeds, the model beats flagging nobody in "
-        f"{held['the model beats flagging nobody']:.0%} and the two-line rule in only "
-        f"{held['the model beats the rule']:.0%}. The post's ROC-AUC is higher than "
-        f"{area.post_percentile:.0f}% of them."
+        f"Of {seeds} fresh seeds, the model beats flagging nobody in "
+        f"{held['the model beats flagging nobody']}, but the two-line rule in only "
+        f"{held['the model beats the rule']}. The post's ROC-AUC is higher than that of "
+        f"{round(area.post_percentile * seeds / 100)}."
     )
 
 
@@ -79,7 +83,7 @@ def best_possible():
     found = lab.evaluate(rows.IsCancelled, truth.CancelChance, draws=0).models["score"]
     say(
         "The generator knows each order's true chance. Over a million orders, even that scores a "
-        f"ROC-AUC of only {found.roc_auc:.2f}. A model can pass it on one test set, but only by luck."
+        f"ROC-AUC of only {found.roc_auc:.2f}. On one test set, a model can pass it by luck."
     )
 
 
@@ -90,8 +94,8 @@ def exercise_one():
     saving = result.savings["nobody"]
     print()
     say(
-        f"On test, {decision_name(result)} saves {saving.value:,.0f} TL over flagging nobody "
-        f"(95% interval {saving.low:,.0f} to {saving.high:,.0f})."
+        f"On test, the saving of {decision_name(result)} over flagging nobody is "
+        f"{saving.value:,.0f} TL (95% interval {saving.low:,.0f} to {saving.high:,.0f})."
     )
 
 
@@ -106,11 +110,13 @@ def exercise_two():
 
 
 def exercise_three():
-    results = {"text alone": topics(), "with Rating": topics(add_feature="Rating")}
-    table(
-        ["Recall", *topics().classes, "Mistakes", "Of them, wrong labels"],
-        [
-            [name, *(f"{c.recall:.3f}" for c in r.confusion.per_class), sum(r.causes), r.causes.wrong_label]
-            for name, r in results.items()
-        ],
-    )
+    rows = []
+    for name, result in {
+        "text alone": topics(),
+        "with Rating": topics(add_feature="Rating"),
+    }.items():
+        recalls = [f"{counts.recall:.3f}" for counts in result.confusion.per_class]
+        mistakes = [sum(result.causes), result.causes.wrong_label]
+        rows.append([name, *recalls, f"{result.log_loss:.4f}", *mistakes])
+    recalls = [f"{topic} recall" for topic in topics().classes]
+    table(["Model", *recalls, "Log-loss", "Mistakes", "Of them, wrong labels"], rows)

@@ -155,7 +155,7 @@ def pitfall(name: str, **given: Any) -> None:
 )
 @options("jobs")
 def pick_seed(start: int, jobs: int | None) -> None:
-    """Repeat the search that picked the default seed (some minutes)."""
+    """Repeat the search that picked the default seed (about a minute)."""
     from bookstore_lab.experiments.pick_seed import run_pick_seed
 
     Delivery({}).run("seed", partial(run_pick_seed, start, jobs))

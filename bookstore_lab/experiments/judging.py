@@ -159,5 +159,5 @@ def _draw_warnings(left_out: int, customers: int, settings: Settings) -> list[st
         )
     if settings.draws and customers < FEW_CUSTOMERS:
         units = "customers" if settings.customer else "rows"
-        warnings.append(f"Intervals drawn from so few {units} ({customers}) are too narrow.")
+        warnings.append(f"Intervals drawn from so few {units} ({customers}) tend to be too narrow.")
     return warnings

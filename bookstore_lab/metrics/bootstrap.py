@@ -15,7 +15,9 @@ from bookstore_lab.metrics.sweep import Curve, Sweep
 MOST_BUNDLES = 4_096
 MOST_CORNERS = 1_000
 
-FEW_CUSTOMERS = 20  # below this, the draws cannot show how much other customers would differ
+# Few customers cannot show how much others would differ. `make bench` measures the harm.
+FEW_CUSTOMERS = 100  # below this, a warning
+TOO_FEW_CUSTOMERS = 20  # below this, the verdict claims nothing
 
 
 @dataclass(frozen=True)

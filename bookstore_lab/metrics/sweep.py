@@ -1,7 +1,8 @@
 """One exact sweep behind every curve and count. A row is flagged when score >= threshold."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -34,10 +35,8 @@ class Sweep:
     @classmethod
     def of(cls, labels: np.ndarray, scores: np.ndarray) -> "Sweep":
         # Sorting the classes apart is several times faster than one argsort of both.
-        positives, negatives = scores.compress(labels), scores.compress(~labels)
-        positives.sort()
-        negatives.sort()
-        return cls(positives, negatives)
+        with ThreadPoolExecutor(2) as threads:
+            return cls(*threads.map(partial(_sorted, scores), (labels, ~labels)))
 
     @property
     def rows(self) -> int:
@@ -91,6 +90,12 @@ class Sweep:
             for scores in (self.positives, self.negatives)
         ]
         return np.unique(np.concatenate(picked))
+
+
+def _sorted(scores: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    picked = scores.compress(wanted)
+    picked.sort()
+    return picked
 
 
 def _at_least(rising: np.ndarray, thresholds: np.ndarray) -> np.ndarray:

@@ -102,7 +102,7 @@ def _spreads(result: Replication) -> Section:
         [
             ("Figure", ""),
             *((h, "s") for h in ("Post", "Default", "Median", "95% range")),
-            ("Pctl", ".0f"),
+            ("Pctl", ".1f"),
         ],
         rows,
     )
@@ -113,7 +113,7 @@ def _claims(result: Replication) -> Section:
     return Section(
         "claims",
         "The post's claims",
-        f"The least reliable is that {weakest.claim}: it holds in {weakest.share:.0%} of seeds.",
-        [("Claim", ""), ("Holds in", ".0%")],
+        f"The least reliable is that {weakest.claim}: it holds in {weakest.share:.1%} of seeds.",
+        [("Claim", ""), ("Holds in", PERCENT)],
         [list(claim) for claim in result.claims],
     )

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bookstore_lab.metrics.bootstrap import FEW_CUSTOMERS, Range
+from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS, Range
 from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST
 from bookstore_lab.results import BinaryResult
 from bookstore_lab.settings import BOOKSTORE_ORDERS, DEFAULT_SEED
@@ -80,7 +80,7 @@ def seed_note(seed: int | None) -> str:
 
 
 def can_tell(result: BinaryResult, saving: Range) -> bool:
-    return bool(saving.sign and result.decision and result.decision.customers >= FEW_CUSTOMERS)
+    return bool(saving.sign and result.decision and result.decision.customers >= TOO_FEW_CUSTOMERS)
 
 
 def rival(result: BinaryResult) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import ROOT
+from matplotlib import pyplot
 
 from bookstore_lab import InputError
 from bookstore_lab.cli.options import OPTIONS
@@ -155,3 +156,13 @@ def test_the_commands_of_the_own_data_page(run):
 def test_every_option_is_documented():
     page = (ROOT / "docs" / "commands.md").read_text()
     assert [name for name in OPTIONS if f"--{name.replace('_', '-')}" not in page] == []
+
+
+def test_the_example_of_the_python_page(capsys):
+    names = {}
+    exec(
+        re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)[1], names
+    )
+    pyplot.close(names["ax"].figure)
+    assert len(names["flagged"]) == 100
+    assert float(capsys.readouterr().out.split()[0]) == pytest.approx(3 / 43, abs=0.03)

@@ -67,7 +67,7 @@ def calibration_chart(result: BinaryResult) -> Figure:
     for position, name in enumerate(names):
         share = 1 / len(names)
         left, bottom, width, height = PAIR[0]
-        box = ((position + 2 * left) * share, bottom, 2 * width * share, height)
+        box = ((position + 2 * left) * share, bottom, 1.9 * width * share, height)
         curves.plot_calibration(result, figure.add_axes(box), name)
     return figure
 
@@ -82,6 +82,6 @@ def topics_chart(result: ClassesResult) -> Figure:
 
 def replication_chart(result: Replication) -> Figure:
     figure = canvas(13, 8.5, *replication.finding(result))
-    replication.plot_spreads(result, figure.add_axes((0.185, 0.05, 0.44, 0.77)))
-    replication.plot_claims(result, figure.add_axes((0.7, 0.05, 0.27, 0.77)))
+    replication.plot_spreads(result, figure.add_axes((0.185, 0.03, 0.32, 0.8)))
+    replication.plot_claims(result, figure.add_axes((0.71, 0.03, 0.27, 0.8)))
     return figure

@@ -29,16 +29,17 @@ def ranking_finding(result: BinaryResult) -> tuple[str, str]:
 
 
 def calibration_finding(result: BinaryResult) -> tuple[str, str]:
-    tops = {
-        short(name): [band for band in model.calibration if band.rows][-1]
+    # A thin band's gap is mostly luck, so it is the finding only if all are thin.
+    *_, name, predicted, actual = max(
+        (band.rows >= 30, abs(band.predicted - band.actual), name, band.predicted, band.actual)
         for name, model in result.models.items()
-        if model.calibration
-    }
-    name = max(tops, key=lambda name: abs((tops[name].predicted or 0) - (tops[name].actual or 0)))
-    noun = wording.nouns(result)
+        for band in model.calibration or ()
+        if band.predicted is not None and band.actual is not None
+    )
+    noun, share = wording.nouns(result), ".0%" if predicted > 0.05 else ".2%"
     return (
-        f"In the top band, {name} predicts {tops[name].predicted:.0%} and "
-        f"{tops[name].actual:.0%} are {noun.positive}",
+        f"The widest gap: where {short(name)} predicts {predicted:{share}}, "
+        f"the actual rate is {actual:{share}}",
         f"A believable probability lies on the diagonal ({binary.scope(result)}). Bars are 95% "
         f"intervals; numbers count the {noun.rows}.",
     )
@@ -110,9 +111,11 @@ def plot_calibration(
         ax.set(xticks=ticks, yticks=ticks, xlabel="predicted (square-root scale)")
         _in_percent(ax)
     for turn, band in enumerate(bands):
-        crowded = len(bands) > 6 and turn % 2 == 1 and x[turn] > 0.1 * top
-        offset = (-7, 1) if crowded else (7, -1)
-        label(ax, f"{band.rows:,}", (x[turn], y[turn]), offset, size=11, color=colour, bbox=None)
+        # Away from the diagonal or, among many bands, on alternate sides of it.
+        above = turn % 2 == 1 if len(bands) > 6 else y[turn] > 1.05 * x[turn]
+        at = (x[turn], high[turn] if above else y[turn])
+        offset = (-1 if x[turn] > 0.1 * top else 0, 3) if above else (7, -1)
+        label(ax, f"{band.rows:,}", at, offset, size=11, color=colour, bbox=None)
     ax.set(xlim=(0, top), ylim=(0, top))
     return ax
 

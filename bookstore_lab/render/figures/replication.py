@@ -14,16 +14,16 @@ from bookstore_lab.render.figures.style import (
     label,
     styled,
 )
+from bookstore_lab.render.wording import cell
 from bookstore_lab.results import Replication
 
 
 def finding(result: Replication) -> tuple[str, str]:
-    shares = dict(result.claims)
+    seeds = {claim: round(share * result.seeds) for claim, share in result.claims}
     return (
-        f"The model beats flagging nobody in {shares['the model beats flagging nobody']:.0%} of "
-        f"seeds, and the rule in {shares['the model beats the rule']:.0%}",
-        f"The lab rerun on {result.seeds} fresh seeds. Each row has its own scale, "
-        "with the ends of the 95% range written beside its bar.",
+        f"The model beats flagging nobody in {seeds['the model beats flagging nobody']} of "
+        f"{result.seeds} seeds, and the rule in {seeds['the model beats the rule']}",
+        "The lab, rerun on seeds that nobody picked. Each row has its own scale.",
     )
 
 
@@ -33,9 +33,9 @@ def plot_spreads(result: Replication, ax: Axes | None = None) -> Axes:
     ax, rows = axes_or_new(ax), np.arange(len(result.figures))
     values = np.array([(f.low, f.high, f.median, f.default, f.post) for f in result.figures])
     widths = values[:, 1:2] - values[:, :1]
-    _, _, median, default, theirs = (
-        ((values - values[:, :1]) / np.where(widths, widths, 1)).clip(-0.2, 1.2).T
-    )
+    scaled = (values - values[:, :1]) / np.where(widths, widths, 1)
+    _, _, median, default, theirs = scaled.T
+    left, right = np.nanmin(scaled) - 0.06, max(1, np.nanmax(scaled)) + 0.06
     ax.barh(rows, 1, height=0.55, color=FAINT, label="95% of seeds")
     ax.plot(median, rows, "|", color=INK, markersize=14, markeredgewidth=2, label="median")
     ax.plot(
@@ -49,15 +49,18 @@ def plot_spreads(result: Replication, ax: Axes | None = None) -> Axes:
         label="our picked seed",
     )
     ax.plot(theirs, rows, "D", color=ORANGE, markersize=6.5, label="the post")
+    beside = [(-1.1, "post", "95% of seeds")]
     for row, figure in enumerate(result.figures):
         style = post.FIGURES[figure.name].format
-        label(ax, format(figure.low, style), (-0.22, row), (-1, 0), size=10, color=MUTED)
-        label(ax, format(figure.high, style), (1.22, row), (1, 0), size=10, color=MUTED)
+        beside.append((row, cell(figure.post, style), cell((figure.low, figure.high), style)))
+    for height, value, ends in beside:
+        label(ax, value, (right, height), (8, 0), size=11, color=ORANGE, annotation_clip=False)
+        label(ax, ends, (right, height), (54, 0), size=11, color=MUTED, annotation_clip=False)
     ax.set_yticks(rows, [figure.name for figure in result.figures], size=11, color=INK)
-    ax.set(xlim=(-0.45, 1.45), ylim=(len(rows) - 0.5, -0.6), xticks=[])
+    ax.set(xlim=(left, right), ylim=(len(rows) - 0.5, -0.6), xticks=[])
     ax.legend(
         loc="lower right",
-        bbox_to_anchor=(1.02, 1),
+        bbox_to_anchor=(0.98, 0.995),
         ncols=4,
         frameon=False,
         fontsize=11,
@@ -76,7 +79,7 @@ def plot_claims(result: Replication, ax: Axes | None = None) -> Axes:
     ax.barh(rows, [claim.share for claim in result.claims], height=0.25, color=BLUE)
     for row, (claim, share) in enumerate(result.claims):
         label(ax, claim, (0, row - 0.13), (1, 4), size=11)
-        label(ax, f"{share:.0%}", (1, row - 0.13), (-1, 4), weight="bold")
+        label(ax, f"{share:.1%}", (1, row - 0.13), (-1, 4), weight="bold")
     ax.set(xlim=(0, 1), ylim=(len(rows) - 0.6, -0.6), title="Share of seeds in which…")
     ax.set_axis_off()
     return ax

@@ -43,6 +43,7 @@ def finding(result: BinaryResult) -> tuple[str, str]:
 def plot_precision_recall_by_threshold(result: BinaryResult, ax: Axes | None = None) -> Axes:
     """Precision and recall of the chosen model at each threshold, on validation."""
     ax, points = _threshold_axes(result, ax, "Precision and recall")
+    chosen = _chosen(result, points)
     enough = [point for point in points if point.counts.flagged >= FEWEST_FLAGGED] or points
     for name, shown, (colour, dash) in [
         ("recall", points, LINES[0]),
@@ -52,13 +53,14 @@ def plot_precision_recall_by_threshold(result: BinaryResult, ax: Axes | None = N
         y = np.array([getattr(point.counts, name) for point in shown], dtype=float)
         ax.plot(x, y, dash, color=colour)
         if name == "recall":
-            at = float(np.interp(0.85, y[::-1], x[::-1])), 0.85
+            height = max(0.3, 0.7 * ((chosen and chosen.counts.recall) or 1))  # past the line
+            at = float(np.interp(height, y[::-1], x[::-1])), height
         else:
             at = x[int(np.nan_to_num(y).argmax())], min(0.75, np.nan_to_num(y).max())
         label(ax, name, at, _inward(ax, at[0], 3), color=colour, weight="bold")
     ax.set_ylim(0, 1.03)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    if chosen := _chosen(result, points):
+    if chosen:
         ax.axvline(chosen.threshold, color=INK, linewidth=1, zorder=1)
         label(ax, "chosen", (chosen.threshold, 1.03), _inward(ax, chosen.threshold, -2), size=10)
     return ax
