@@ -16,8 +16,6 @@ from bookstore_lab.data.table import Table, header_key
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
 
-Values = np.ndarray | pd.Categorical
-
 
 @dataclass(frozen=True)
 class Orders:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bookstore_lab import post
 from bookstore_lab.models.saved import OrderModel
 from bookstore_lab.render import binary, certainty, classes
-from bookstore_lab.render.wording import COUNT, PERCENT, cell, threshold
+from bookstore_lab.render.wording import COUNT, PERCENT, cell, flagging
 from bookstore_lab.results import (
     BinaryResult,
     ClassesResult,
@@ -78,7 +78,7 @@ def _predictions(result: Predictions) -> Section:
     kept = [i for i in range(5) if i != 3 or overall.actual is not None]
     return Section(
         "periods",
-        f"Flagged by {model.name} at {threshold(model.threshold)}",
+        f"The decision: {flagging(model.name, model.threshold)}",
         f"{round(overall.flagged * overall.rows):,} of {overall.rows:,} rows are flagged "
         f"({overall.flagged:.1%}), where the model's test rows gave {expected['flagged']:.1%}.",
         [columns[i] for i in kept],

@@ -56,16 +56,15 @@ def threshold(value: float) -> str:
     return f"{value:.6f}" if 0.999 < value < 0.9999995 else f"{value:.4g}"
 
 
-def decision_name(result: BinaryResult) -> str:
-    assert result.decision
-    model, at = result.decision.model, result.decision.threshold
+def flagging(model: str, at: float | None) -> str:
     if at is None:
         return model
-    return (
-        f"{model}, flagging {threshold(at)}"
-        if threshold(at).isalpha()
-        else f"{model} at {threshold(at)}"
-    )
+    return f"{model}{', flagging' if threshold(at).isalpha() else ' at'} {threshold(at)}"
+
+
+def decision_name(result: BinaryResult) -> str:
+    assert result.decision
+    return flagging(result.decision.model, result.decision.threshold)
 
 
 def seed_note(seed: int | None) -> str:
