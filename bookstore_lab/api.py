@@ -19,7 +19,7 @@ from bookstore_lab.models.saved import OrderModel, TopicModel, read_model, write
 from bookstore_lab.render.as_json import to_dict
 from bookstore_lab.render.files import write_all
 from bookstore_lab.render.page import as_fragment, write_page
-from bookstore_lab.render.tables import joined
+from bookstore_lab.render.tables import joined_frame
 from bookstore_lab.render.terminal import with_warnings
 from bookstore_lab.results import (
     BinaryResult,
@@ -127,7 +127,7 @@ def to_html(result: BinaryResult | ClassesResult, path: str | os.PathLike[str]) 
 
 def to_frame(found: Predictions | Suspects) -> pd.DataFrame:
     """The input's rows, with the predictions or the suggested topics beside them."""
-    return joined(found.rows).to_pandas()
+    return joined_frame(found.rows)
 
 
 def _model_of(result: BinaryResult | ClassesResult) -> OrderModel | TopicModel:

@@ -1,10 +1,11 @@
 """Everything a user can choose, and the bookstore as one such choice."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from bookstore_lab.errors import InputError, nearest
+from bookstore_lab.errors import InputError, nearest, quoted
 
 # Picked to tell the post's story: the first seed that `bookstore-lab pick-seed` accepts.
 DEFAULT_SEED = 2360
@@ -43,7 +44,7 @@ class Costs:
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field but the last three is the command-line option of the same name."""
+    """Up to `draws`, each field is the command-line option of the same name."""
 
     seed: int = DEFAULT_SEED
     # How to read the file
@@ -81,6 +82,10 @@ class Settings:
     bands: tuple[float, ...] | None = None
     early_stopping: bool = True
     text_c: float | None = None
+    # What a saved model remembers of its training file
+    negative: str | None = None
+    usual_decimal: str | None = None  # like the next, only for a file that is ambiguous
+    usual_date_format: str | None = None
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
@@ -113,10 +118,15 @@ class Settings:
     def asks_for_decision(self) -> bool:
         return any(given is not None for given in (self.costs, self.threshold, self.capacity))
 
+    def remembered(self, *roles: str) -> dict[str, Any]:
+        """What a saved model keeps, so that `predict` reads new rows as these were read."""
+        spelling = {"usual_decimal": self.decimal, "usual_date_format": self.date_format}
+        return {role: getattr(self, role) for role in roles} | spelling
+
     def changed(self, **options: Any) -> "Settings":
         """These settings with a user's options laid over them; None means not given."""
         given = {name: value for name, value in options.items() if _is_given(value)}
-        added = _names(given.pop("add_feature", ()))
+        added = _names("add_feature", given.pop("add_feature", ()))
         defaults = {field.name: field.default for field in fields(self)}
         for name, value in given.items():
             if name not in defaults:
@@ -124,12 +134,14 @@ class Settings:
                     f"There is no setting {name!r}.", f"The nearest are {nearest(name, defaults)}."
                 )
             if isinstance(defaults[name], tuple):
-                given[name] = _names(value)
-        if "positive" in given:  # from Python it may be a number
-            given["positive"] = str(given["positive"])
-        given["features"] = _names(given.get("features", self.features) + added)
-        if "outcome_delay" in given:  # it replaces a preset's outcome column
-            given.setdefault("outcome_time", None)
+                given[name] = _names(name, value)
+            elif name in RANGES:
+                given[name] = _number(name, value)
+            elif name not in ("bands", "early_stopping", "text_c"):
+                given[name] = _text(name, value)
+        given["features"] = _names("features", given.get("features", self.features) + added)
+        if "positive" in given:  # the other value may then be spelled otherwise too
+            given.setdefault("negative", None)
         return replace(self, **given)
 
 
@@ -159,6 +171,8 @@ def order_settings(options: dict[str, Any], generated: bool, configured: bool = 
     if configured or _is_given(options.get("features")):
         roles = ("label", "customer", "time", "outcome_time") if generated else ("label",)
         base = Settings(**{role: getattr(base, role) for role in roles})
+    if options.get("outcome_delay") is not None:  # it replaces the bookstore's outcome column
+        base = replace(base, outcome_time=None)
     return base.changed(**options)
 
 
@@ -183,8 +197,39 @@ def _is_given(value: Any) -> bool:
     return len(value) > 0 if isinstance(value, tuple | list) else value is not None
 
 
-def _names(value: Any) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else tuple(dict.fromkeys(value))
+# From Python, a value may be of any type.
+def _names(name: str, value: Any) -> tuple[str, ...]:
+    names = list(value) if _is_several(value) else [value]
+    if not all(isinstance(one, str) or type(one) is int for one in names):
+        raise _not_a_name(name)
+    return tuple(dict.fromkeys(map(str, names)))
+
+
+def _text(name: str, value: Any) -> str:
+    if _is_several(value):
+        raise _not_a_name(name)
+    return str(value)
+
+
+def _number(name: str, value: Any) -> float:
+    try:
+        whole = name in ("seed", "cv", "draws")
+        if whole and int(value) != value:
+            raise ValueError
+        return int(value) if whole else float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{option(name)} cannot be {quoted(value)}.", _allowed(name, 1)) from None
+
+
+def _is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _not_a_name(name: str) -> InputError:
+    return InputError(
+        f"{name}= takes text, such as a column's name.",
+        "Arrays go with arrays, as in evaluate(labels, scores, customer=ids).",
+    )
 
 
 def _allowed(name: str, value: float) -> str:

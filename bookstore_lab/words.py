@@ -15,10 +15,12 @@ _WORD = regex.compile(
 
 
 def fold(text: str) -> str:
-    """One spelling for texts that differ only in letter case, spacing or a final full stop."""
+    """One spelling for texts that differ only in letter case, spacing, a final full stop or .0"""
     lower = unicodedata.normalize("NFKC", text).casefold()
     # Turkish pairs İ with i and I with ı, other languages I with i: make all four one letter.
-    return " ".join(lower.replace("i\u0307", "i").replace("ı", "i").split()).rstrip(". ")
+    key = " ".join(lower.replace("i\u0307", "i").replace("ı", "i").split()).rstrip(". ")
+    # pandas writes 1 as 1.0 in any column that once had a gap.
+    return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
 
 
 def words(text: str) -> list[str]:

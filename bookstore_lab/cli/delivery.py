@@ -11,6 +11,7 @@ import click
 
 from bookstore_lab import progress
 from bookstore_lab.cli.messages import showing_progress, tell, width
+from bookstore_lab.cli.options import drop_overruled
 from bookstore_lab.render.files import check_targets, write_all
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Delivery:
     """Takes the paths and `--json` out of the options. What is left are settings."""
 
     def __init__(self, options: dict[str, Any]) -> None:
+        drop_overruled(options)
         self.as_json = options.pop("json", False)
         self.inputs: dict[str, Path] = _taken(options, INPUTS)
         self.outputs: dict[str, Path] = _taken(options, OUTPUTS)

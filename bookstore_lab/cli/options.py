@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from bookstore_lab.errors import InputError, nearest
 from bookstore_lab.settings import DEFAULT_SEED, option
@@ -53,6 +54,15 @@ def _read_config(
         defaults[name] = list(map(str, values)) if repeatable else str(values[0])
     context.default_map = defaults
     return path
+
+
+def drop_overruled(given: dict[str, Any]) -> None:
+    """A typed option also wins over one in the file that does the same job another way."""
+    source = click.get_current_context().get_parameter_source
+    for rivals in ("threshold capacity", "score class_scores predicted", "split split_by"):
+        names = given.keys() & rivals.split()
+        if typed := {name for name in names if source(name) is ParameterSource.COMMANDLINE}:
+            given |= dict.fromkeys(names - typed)
 
 
 def _takes(metavar: str, help: str, type: Any = str, **more: Any) -> dict[str, Any]:

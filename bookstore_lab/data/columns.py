@@ -1,17 +1,19 @@
 """Categories, yes-or-no labels, and deciding which kind a feature is."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from bookstore_lab.data import limits
 from bookstore_lab.data.numbers import SAMPLE, parse_numbers
-from bookstore_lab.data.table import MISSING_WORDS, Column
+from bookstore_lab.data.table import MISSING_WORDS, NO_CLASS, Column, header_key
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.words import fold
 
-YES = ("1", "1.0", "1,0", "1.00", "true", "yes", "y", "t", "evet", "doğru")
-NO = ("0", "0.0", "0,0", "0.00", "false", "no", "n", "f", "hayir", "yanliş")
+YES = ("1", "true", "yes", "y", "t", "evet", "doğru")
+NO = ("0", "false", "no", "n", "f", "hayir", "yanliş")
 TRUTH = dict.fromkeys(YES, 1.0) | dict.fromkeys(NO, 0.0)
 
 
@@ -32,7 +34,8 @@ def read_categories(column: Column) -> pd.Categorical:
 
 def read_classes(column: Column) -> pd.Categorical:
     classes = read_categories(column)
-    column.refuse(classes == "", "is empty", "Fill in the label, or remove the row.")
+    empty = np.isin([fold(name) for name in classes.categories], NO_CLASS)
+    column.refuse(empty[classes.codes], "is empty", "Fill in the label, or remove the row.")
     if len(classes.categories) > limits.MOST_CLASSES:
         raise InputError(
             f"{column.where} has {len(classes.categories):,} different values; "
@@ -45,8 +48,8 @@ def read_classes(column: Column) -> pd.Categorical:
 def read_outcomes(column: Column, positive: str | None, pending: bool = False) -> np.ndarray:
     """1.0 for a positive row and 0.0 for a negative; NaN, if `pending` allows, for neither."""
     values = read_categories(column)
-    keys = np.array([_label_key(name) for name in values.categories], dtype=object)
-    wanted = "yes" if positive is None else _label_key(positive)
+    keys = np.array([label_key(name) for name in values.categories], dtype=object)
+    wanted = "yes" if positive is None else label_key(positive)
     empty = np.isin(keys, MISSING_WORDS) & (keys != wanted)
     if len(set(keys)) == 2 and wanted in keys and wanted not in ("yes", "no"):
         empty &= ~np.isin(keys, ("none", "-"))  # beside "fraud", "none" is the other class
@@ -70,6 +73,30 @@ def read_outcomes(column: Column, positive: str | None, pending: bool = False) -
     return np.where(empty, np.nan, keys == wanted)[values.codes]
 
 
+def read_new_outcomes(column: Column) -> tuple[np.ndarray, list[str]]:
+    """For `predict`. A value that training never saw, such as "pending", is no outcome yet."""
+    settings = column.table.settings
+    if settings.negative is None:
+        return read_outcomes(column, settings.positive, pending=True), []
+    codes, spellings = column.distinct()
+    meaning = {
+        "no": 0.0,
+        label_key(settings.negative): 0.0,
+        label_key(settings.positive or "1"): 1.0,
+    }
+    outcomes = np.array([meaning.get(label_key(name), np.nan) for name in spellings])
+    others = [
+        quoted(name)
+        for name, outcome in zip(spellings, outcomes, strict=True)
+        if np.isnan(outcome) and fold(name) not in MISSING_WORDS
+    ]
+    warning = (
+        f"{column.where} holds {listing(sorted(others))}, unseen in training. Those outcomes "
+        "count as not yet known; if they are only spelled otherwise, give --positive."
+    )
+    return outcomes[codes], [warning] if others else []
+
+
 def read_labels(column: Column, positive: str | None) -> np.ndarray:
     labels = read_outcomes(column, positive) == 1
     if labels.all() or not labels.any():
@@ -80,14 +107,15 @@ def read_labels(column: Column, positive: str | None) -> np.ndarray:
     return labels
 
 
-def _label_key(name: str) -> str:
-    key = fold(name)
+def label_key(name: str) -> str:
+    key = re.sub(r"^([01])[.,]0+(e\+0+)?$", r"\1", fold(name))
     return "yes" if key in YES else "no" if key in NO else key
 
 
 def read_feature(column: Column, kind: str | None = None) -> np.ndarray | pd.Categorical:
     """Numbers (yes and no are 1 and 0) or categories. `kind` is what a saved model expects."""
-    if kind == "category" or column.name in column.table.settings.categorical:
+    named = map(header_key, column.table.settings.categorical)
+    if kind == "category" or header_key(column.name) in named:
         return read_categories(column)
     if kind is None and _holds_codes(column):
         return read_categories(column)

@@ -1,6 +1,6 @@
 """Who each row belongs to, numbered in a way that no row order can change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import mmh3
@@ -36,19 +36,30 @@ class Customers:
 def read_ids(column: Column) -> tuple[np.ndarray, pa.Array]:
     """A code for each row, -1 where the id is empty, and the sorted ids."""
     codes, spellings = encode(column.text())
+    column.refuse(
+        np.asarray(pc.match_substring_regex(spellings, r"^\d[.,]\d+[eE]\+\d+$"))[codes],
+        "holds an id that a spreadsheet has rounded",
+        "Export the ids as text: rounded, different customers look alike.",
+    )
     # A tool that met an empty id may have rewritten the rest as 17850.0.
     spellings = pc.replace_substring_regex(spellings, r"^(\d+)\.0$", r"\1")
     ids = spellings.filter(~is_missing(spellings)).unique().sort()
     return pc.fill_null(pc.index_in(spellings, ids), -1).to_numpy()[codes], ids
 
 
-def identify(column: Column | None, content: Iterable[object], rows: int) -> Customers:
-    """A row with no id is a customer of its own, told apart by its `content` columns."""
+def identify(
+    column: Column | None, content: Iterable[object], rows: int, aside: Sequence[object] = ()
+) -> Customers:
+    """A row with no id is a customer of its own, told apart by its `content` columns.
+
+    Columns `aside` only order rows of equal content: another rule must not move the split.
+    """
     codes, ids = read_ids(column) if column else (np.full(rows, -1), pa.array([], pa.string()))
     nameless = np.flatnonzero(codes < 0)
     prints = np.zeros(0, dtype=np.uint64)
     if len(nameless):
-        prints = _numbered_apart(fingerprint(content)[nameless])
+        keys = [fingerprint(columns)[nameless] for columns in (aside, content) if columns]
+        prints = _numbered_apart(keys[-1], np.lexsort(keys) if aside else np.argsort(keys[0]))
         order = np.argsort(prints)
         codes[nameless[order]] = len(ids) + np.arange(len(order))
         prints = prints[order]
@@ -85,9 +96,8 @@ def fingerprint(columns: Iterable[object]) -> np.ndarray:
     return np.asarray(total)
 
 
-def _numbered_apart(prints: np.ndarray) -> np.ndarray:
+def _numbered_apart(prints: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Equal fingerprints made different. Which of two equal rows gets which cannot matter."""
-    order = np.argsort(prints)
     position, rising = np.arange(len(prints)), prints[order]
     first_equal = np.maximum.accumulate(position * np.r_[True, rising[1:] != rising[:-1]])
     apart = np.empty_like(prints)

@@ -1,5 +1,8 @@
 """Cells that arrive with types of their own: from a frame, a sheet or Parquet."""
 
+from contextlib import suppress
+from datetime import date, datetime
+
 import pandas as pd
 import pyarrow as pa
 
@@ -16,9 +19,21 @@ def plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _column(values: pd.Series) -> pa.ChunkedArray:
-    """A column of one kind keeps its type; a mixed one becomes text, as in a CSV file."""
-    if values.dtype == object and len(set(map(type, values.dropna()))) > 1:
-        values = values.map(_spelled, na_action="ignore").astype(object)
+    """A column of one kind keeps its type; any other becomes text, as in a CSV file."""
+    kinds = set(map(type, values.dropna())) if values.dtype == object else set()
+    if kinds == {date, datetime}:  # a sheet gives midnight as a date
+        values, kinds = pd.to_datetime(values), set()
+    if len(kinds) <= 1:
+        with suppress(pa.ArrowException, TypeError, OverflowError):
+            cells = _arrow(values)
+            if kinds == {float}:  # a sheet gives every number as a float, even an ISBN
+                with suppress(pa.ArrowInvalid):
+                    cells = cells.cast(pa.int64())
+            return cells
+    return _arrow(values.astype(object).map(_spelled, na_action="ignore").astype("str"))
+
+
+def _arrow(values: pd.Series) -> pa.ChunkedArray:
     return plain(pa.table([pa.array(values, from_pandas=True)], ["cells"])[0])
 
 

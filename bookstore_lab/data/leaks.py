@@ -126,5 +126,5 @@ def _ruled_out(cells: _Cells, totals: np.ndarray, classes: Sequence[str]) -> str
     position, absent = divmod(int(surprise.argmax()), len(classes))
     return (
         f"none of the {sizes[position, 0]:,} training rows where it {cells.describe(position)} "
-        f"is {classes[absent]}, against {expected[position, absent]:,.0f} expected"
+        f"is {classes[absent]}, where chance would give {expected[position, absent]:,.0f}"
     )

@@ -7,12 +7,14 @@ import pandas as pd
 import pyarrow as pa
 
 from bookstore_lab.data import history
-from bookstore_lab.data.columns import read_feature, read_outcomes
+from bookstore_lab.data.columns import read_feature, read_new_outcomes
 from bookstore_lab.data.customers import fingerprint, identify
 from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.table import Table
+from bookstore_lab.data.table import Column, Table
 from bookstore_lab.errors import InputError
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
+
+ENOUGH_ROWS = 20  # for a share of them to mean anything
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ def load_new_orders(
     customers = identify(who, [np.arange(len(table))], len(table))
     times = history.read_order_times(table, str(settings.time)) if settings.time in table else None
 
-    warnings = table.repeat_warnings(needed) + customers.warnings
+    outcomes, unknown = _outcomes(table, settings)
+    warnings = table.repeat_warnings(needed) + customers.warnings + unknown
     if built:
         tables = [table] if earlier is None else [table, read_table(earlier, keys, settings)]
         features, more = _with_history(tables, settings, built, np.datetime64(first_time))
@@ -51,13 +54,13 @@ def load_new_orders(
     elif earlier is not None:
         warnings.append("This model uses no history features, so --history was not read.")
     features = pd.DataFrame({name: columns[name] for name in kinds}, copy=False)
-    return NewOrders(table, features, _outcomes(table, settings), customers.codes, times, warnings)
+    return NewOrders(table, features, outcomes, customers.codes, times, [*dict.fromkeys(warnings)])
 
 
-def _outcomes(table: Table, settings: Settings) -> np.ndarray:
+def _outcomes(table: Table, settings: Settings) -> tuple[np.ndarray, list[str]]:
     if settings.label not in table:
-        return np.full(len(table), np.nan)
-    return read_outcomes(table[str(settings.label)], settings.positive, pending=True)
+        return np.full(len(table), np.nan), []
+    return read_new_outcomes(table[str(settings.label)])
 
 
 def _with_history(
@@ -68,10 +71,8 @@ def _with_history(
     times = [history.read_order_times(table, str(settings.time)) for table in tables]
     warnings = _check_start(tables, min(t.min() for t in times), first_time)
 
-    ids = [table[str(settings.customer)].text().cast(pa.large_string()) for table in tables]
-    everyone = pa.chunked_array([chunk for cells in ids for chunk in cells.chunks])
-    column = replace(new[str(settings.customer)], cells=everyone)
-    codes = identify(column, [np.arange(len(everyone))], len(everyone)).codes
+    codes, respelled = _customer_codes([table[str(settings.customer)] for table in tables])
+    warnings += respelled
     orders = history.Events(codes, np.concatenate(times))
 
     cancelled_at = None
@@ -79,7 +80,9 @@ def _with_history(
         tables[-1].require([str(settings.label)])
         known = []
         for table, ordered_at in zip(tables, times, strict=True):
-            cancelled, at = _outcomes(table, settings) == 1, np.full(len(table), history.NEVER)
+            outcomes, unknown = _outcomes(table, settings)
+            cancelled, at = outcomes == 1, np.full(len(table), history.NEVER)
+            warnings += unknown
             if cancelled.any():
                 at, undated = history.read_cancellation_times(
                     table, settings, cancelled, ordered_at
@@ -91,10 +94,50 @@ def _with_history(
     if len(tables) == 1:
         return history.history_features(built, orders, orders, cancelled_at), warnings
     asked = history.Events(codes[: len(new)], times[0])
+    warnings += _misfit_warnings(asked, history.Events(codes[len(new) :], times[1]))
     once = _each_order_once(orders, len(new), cancelled_at)
     orders = history.Events(codes[once], orders.times[once])
     cancelled_at = None if cancelled_at is None else cancelled_at[once]
     return history.history_features(built, asked, orders, cancelled_at), warnings
+
+
+def _customer_codes(columns: list[Column]) -> tuple[np.ndarray, list[str]]:
+    """One numbering for the customers of all the files, and warnings."""
+    ids = [chunk for column in columns for chunk in column.text().cast(pa.large_string()).chunks]
+    both = replace(
+        columns[0].table,
+        source=" with ".join(column.table.source for column in columns),
+        row_numbers=np.concatenate([column.table.row_numbers for column in columns]),
+    )
+    rows = len(both.row_numbers)
+    found = identify(Column(columns[0].name, pa.chunked_array(ids), both), [np.arange(rows)], rows)
+    return found.codes, found.warnings
+
+
+def _misfit_warnings(new: history.Events, earlier: history.Events) -> list[str]:
+    """Signs that the history is not the past of these rows."""
+    warnings = []
+    instants = np.sort(earlier.times)
+    gap, usual_gap = new.times.min() - instants[-1], np.max(np.r_[np.diff(instants), history.DAY])
+    if gap > 2 * usual_gap:
+        warnings.append(
+            f"The history ends {gap // history.DAY:,} days before these rows begin, so orders in "
+            "between go uncounted. Give it up to now."
+        )
+    known = np.isin(new.customers, earlier.customers).mean()
+    returning = 1 - np.count_nonzero(np.bincount(earlier.customers)) / len(instants)
+    if len(new.times) >= ENOUGH_ROWS and known < returning / 2:
+        warnings.append(
+            f"Only {known:.0%} of these rows have a customer in the history, where {returning:.0%} "
+            "of its own rows are from returning ones. Check that both spell the ids alike."
+        )
+    covered = new.times < instants[-1]
+    if covered.sum() >= ENOUGH_ROWS and np.isin(new.times[covered], instants).mean() < 0.5:
+        warnings.append(
+            "The history covers the time of these rows, but does not hold them. If it should, "
+            "the time zones may differ, and an order may count itself as an earlier one."
+        )
+    return warnings
 
 
 def _each_order_once(

@@ -107,6 +107,8 @@ def _decimal_mark(column: Column, bare: pa.Array, codes: np.ndarray) -> str:
         return "."
     if len(marks := _marks_elsewhere(column.table)) == 1:
         return marks.pop()
+    if column.table.settings.usual_decimal:
+        return column.table.settings.usual_decimal
     if column.table.point_is_likely:
         either &= np.asarray(pc.match_substring(bare, ","))
     column.refuse(

@@ -11,7 +11,7 @@ from bookstore_lab.data import history, splits
 from bookstore_lab.data.columns import read_feature, read_labels
 from bookstore_lab.data.customers import Customers, fingerprint, identify
 from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.rules import Condition, any_holds
+from bookstore_lab.data.rules import Condition, apply_rule
 from bookstore_lab.data.table import Table, header_key
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
@@ -29,6 +29,7 @@ class Orders:
     conditions: list[Condition]
     built: list[str]  # the history features that were computed, not read
     first_time: str | None
+    negative: str  # how the label spells it
     warnings: list[str]
 
     def rows_of(self, part: int) -> slice:
@@ -43,6 +44,7 @@ def load_orders(source: Source, settings: Settings) -> Orders:
     roles = [settings.label, settings.customer, settings.time, settings.split]
     needed = [name for name in [*roles, *names] if name and name not in built]
     table = read_table(source, needed, settings)
+    table.require(settings.categorical)
 
     progress.report("Checking the columns")
     with ThreadPoolExecutor(1) as beside:  # pyarrow frees the interpreter, so this runs alongside
@@ -50,10 +52,13 @@ def load_orders(source: Source, settings: Settings) -> Orders:
         labels = read_labels(table[str(settings.label)], settings.positive)
         columns = {name: read_feature(table[name]) for name in names if name not in built}
         times = history.read_order_times(table, settings.time) if settings.time else None
-        content = fingerprint([labels, *columns.values(), *([] if times is None else [times])])
+        seen = [labels, *(columns[name] for name in columns if name in settings.features)]
+        aside = [columns[name] for name in columns if name not in settings.features]
+        aside += [] if times is None else [times]
         parts = splits.read_split(table[settings.split]) if settings.split else None
         who = table[settings.customer] if settings.customer else None
-        customers = identify(who, [content] if parts is None else [content, parts], len(table))
+        content = fingerprint(seen + aside)
+        customers = identify(who, seen, len(table), aside + ([] if parts is None else [parts]))
         warnings = repeats.result() + customers.warnings + _what_is_lost(settings)
 
     if built and times is not None:
@@ -61,7 +66,8 @@ def load_orders(source: Source, settings: Settings) -> Orders:
         orders = history.Events(customers.codes, times)
         columns |= history.history_features(built, orders, orders, cancelled_at)
         warnings += undated
-    del table, who
+    negative = str(table[str(settings.label)].cells[int(labels.argmin())])
+    del table, who, seen, aside
 
     if parts is not None:
         parts = splits.with_validation(parts, customers)
@@ -73,16 +79,18 @@ def load_orders(source: Source, settings: Settings) -> Orders:
 
     order = np.argsort(parts.astype(np.uint64) << 62 | fingerprint([content, customers.codes]) >> 2)
     columns = {name: columns.pop(name)[order] for name in names}
+    rule, rule_warnings = apply_rule(conditions, columns)
     return Orders(
         pd.DataFrame(columns, copy=False),
         labels[order],
         Customers(customers.codes[order], customers.ids, customers.anonymous),
         parts[order],
-        any_holds(conditions, columns),
+        rule,
         conditions,
         built,
         None if times is None else str(times.min()),
-        warnings,
+        negative,
+        warnings + rule_warnings,
     )
 
 
@@ -96,7 +104,11 @@ def _cancellations(
 
 def _check_roles(settings: Settings, built: list[str]) -> None:
     if not settings.features:
-        raise InputError("No features are named.", "List them with --features.")
+        raise InputError(
+            "No features are named.",
+            "List them with --features, or as `features` in the --config file: with one, the "
+            "bookstore's columns no longer apply.",
+        )
     if built and not (settings.customer and settings.time):
         raise InputError(
             f"{built[0]} is counted from a customer's earlier orders.",

@@ -3,6 +3,7 @@
 import os
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -25,7 +26,7 @@ Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 def read_table(source: Source, needed: Sequence[str], settings: Settings) -> Table:
     """`needed` are the columns that must be there. They also show which row is the header."""
     if isinstance(source, pd.DataFrame):
-        table = Table.of("the data", cells_of(source), settings)
+        table = replace(Table.of("the data", cells_of(source), settings), frame=source[:])
     else:
         table = _read_file(Path(source), needed, settings)
     table.require(needed)
@@ -36,8 +37,15 @@ def _read_file(path: Path, needed: Sequence[str], settings: Settings) -> Table:
     if not path.is_file():
         problem = "is not a regular file" if path.exists() else "does not exist"
         raise InputError(f"{path} {problem}.", "Give the path of a CSV, Parquet or xlsx file.")
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".json"):
+        raise InputError(f"{path} is not a kind that is read.", "Save it as CSV, Parquet or xlsx.")
     progress.report(f"Reading {path.name}")
-    readers = {".parquet": _read_parquet, ".pq": _read_parquet, ".xlsx": read_workbook}
+    readers = {
+        ".parquet": _read_parquet,
+        ".pq": _read_parquet,
+        ".xlsx": read_workbook,
+        ".xlsm": read_workbook,
+    }
     try:
         return readers.get(path.suffix.lower(), read_delimited)(path, needed, settings)
     except (OSError, EOFError, pa.ArrowException, zipfile.BadZipFile, CalamineError) as error:
@@ -49,6 +57,8 @@ def _read_file(path: Path, needed: Sequence[str], settings: Settings) -> Table:
 
 def _read_parquet(path: Path, needed: Sequence[str], settings: Settings) -> Table:
     import pyarrow.parquet
+
+    pd.io.parquet.get_engine("pyarrow")  # teaches pyarrow the periods and intervals of pandas
 
     with pyarrow.parquet.ParquetFile(path) as file:
         groups = [file.metadata.row_group(i) for i in range(file.num_row_groups)]

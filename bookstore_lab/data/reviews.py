@@ -45,6 +45,7 @@ def load_reviews(source: Source, settings: Settings) -> Reviews:
     roles = [settings.text, settings.label, settings.customer, settings.time, settings.split]
     needed = [name for name in [*roles, *settings.features] if name]
     table = read_table(source, needed, settings)
+    table.require(settings.categorical)
     progress.report("Finding the words")
     labels = read_classes(table[str(settings.label)])
     spaced = read_words(table[str(settings.text)])
@@ -57,22 +58,30 @@ def load_reviews(source: Source, settings: Settings) -> Reviews:
 
     codes, distinct = pd.factorize(spaced, sort=True)
     groups = Customers(codes, pa.array(distinct), np.zeros(0, dtype=np.uint64))
-    content = fingerprint([groups.lots(0), labels, *features.values()])
+    content = fingerprint([groups.lots(0), labels])
     if settings.customer:
-        groups = identify(table[settings.customer], [content], len(table))
+        groups = identify(table[settings.customer], [content], len(table), [*features.values()])
     parts = _split(table, settings, groups)
 
     texts = table[str(settings.text)].text().to_pandas()
-    order = np.lexsort([pd.factorize(texts, sort=True)[0], parts, groups.codes, content])
+    spelling = pd.factorize(texts, sort=True)[0]
+    # The last key leads. Features only break ties, so adding one lists the same mistakes.
+    order = np.lexsort(
+        [fingerprint([content, *features.values()]), spelling, parts, groups.codes, content]
+    )
     warnings = table.repeat_warnings(needed) + groups.warnings
-    warnings += _text_warnings(spaced, codes, parts) + _class_warnings(labels, parts)
+    # `predict` leaves a text with no word unclassified, so it neither teaches nor tests.
+    order = order[(spaced != "").to_numpy()[order]]
+    labels = labels[order].remove_unused_categories()
+    warnings += _text_warnings(len(table) - len(order), codes[order], parts[order])
+    warnings += _class_warnings(labels, parts[order])
     return Reviews(
         table,
         order,
         texts.take(order),
         spaced.take(order).reset_index(drop=True),
         pd.DataFrame({name: values[order] for name, values in features.items()}, range(len(order))),
-        labels.codes[order].astype(np.int64),
+        labels.codes.astype(np.int64),
         labels.categories.tolist(),
         Customers(groups.codes[order], groups.ids, groups.anonymous),
         parts[order],
@@ -88,10 +97,10 @@ def _split(table: Table, settings: Settings, groups: Customers) -> np.ndarray:
     return splits.split_by_customer(groups)
 
 
-def _text_warnings(spaced: pd.Series, codes: np.ndarray, parts: np.ndarray) -> list[str]:
+def _text_warnings(wordless: int, codes: np.ndarray, parts: np.ndarray) -> list[str]:
     warnings = []
-    if wordless := int((spaced == "").sum()):
-        warnings.append(f"Texts with no usable word: {wordless:,}. The model can only guess them.")
+    if wordless:
+        warnings.append(f"Texts with no usable word, left out: {wordless:,}.")
     if seen := int(np.isin(codes[parts == splits.TEST], codes[parts != splits.TEST]).sum()):
         warnings.append(f"Test texts that also stand among the training rows: {seen:,}.")
     return warnings

@@ -74,7 +74,8 @@ class Condition:
         return keys.index(fold(self.value))
 
     def _number(self) -> float:
-        number = TRUTH.get(fold(self.value), pd.to_numeric(self.value, errors="coerce"))
+        text = self.value.replace("%", "e-2")
+        number = TRUTH.get(fold(text), pd.to_numeric(text, errors="coerce"))
         if not math.isfinite(number):
             raise InputError(
                 f"--rule {quoted(self)}: {quoted(self.column)} holds numbers, or yes and no.",
@@ -83,8 +84,15 @@ class Condition:
         return float(number)
 
 
-def any_holds(
+def apply_rule(
     conditions: list[Condition], columns: dict[str, np.ndarray | pd.Categorical]
-) -> np.ndarray | None:
+) -> tuple[np.ndarray | None, list[str]]:
+    """The rows where any condition holds, and a warning for each that tells no rows apart."""
     holds = [condition.holds(columns[condition.column]) for condition in conditions]
-    return np.logical_or.reduce(holds) if holds else None
+    warnings = [
+        f"--rule {quoted(condition)} holds for {'every' if held.all() else 'no'} row, so it is "
+        "easy to beat. Check its value: 15% is 0.15, and a thousand is 1000."
+        for condition, held in zip(conditions, holds, strict=True)
+        if held.all() or not held.any()
+    ]
+    return (np.logical_or.reduce(holds) if holds else None), warnings

@@ -1,17 +1,24 @@
 """Another model's scores or predicted labels, typed and ready to judge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from bookstore_lab.data import splits
-from bookstore_lab.data.columns import TRUTH, read_classes, read_feature, read_labels, read_outcomes
+from bookstore_lab.data.columns import (
+    label_key,
+    read_classes,
+    read_feature,
+    read_labels,
+    read_outcomes,
+)
 from bookstore_lab.data.customers import Customers, identify
 from bookstore_lab.data.history import read_order_times
 from bookstore_lab.data.numbers import read_numbers
 from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.rules import Condition, any_holds
+from bookstore_lab.data.rules import Condition, apply_rule
 from bookstore_lab.data.table import Column, Table
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.settings import Settings
@@ -68,7 +75,7 @@ def has_two_classes(table: Table, settings: Settings) -> bool:
     if not settings.predicted:
         return bool(settings.score)
     spellings = table[str(settings.label)].distinct()[1] + table[settings.predicted].distinct()[1]
-    return settings.positive is not None or all(fold(name) in TRUTH for name in spellings)
+    return settings.positive is not None or set(map(label_key, spellings)) <= {"yes", "no"}
 
 
 def two_classes(table: Table, settings: Settings) -> tuple[Scored, np.ndarray, list[str]]:
@@ -78,7 +85,8 @@ def two_classes(table: Table, settings: Settings) -> tuple[Scored, np.ndarray, l
     if settings.predicted:
         scores = {settings.predicted: _read_predicted(table, settings)}
     conditions = [Condition.parse(text) for text in settings.rule]
-    rule = any_holds(conditions, {c.column: read_feature(table[c.column]) for c in conditions})
+    looked_at = {c.column: read_feature(table[c.column]) for c in conditions}
+    rule, warnings = apply_rule(conditions, looked_at)
 
     parts = None
     if settings.split:
@@ -86,9 +94,9 @@ def two_classes(table: Table, settings: Settings) -> tuple[Scored, np.ndarray, l
     elif settings.time and settings.split_by == "time":
         times = read_order_times(table, settings.time).view(np.int64)
         parts = splits.VALIDATION + (times >= np.quantile(times, 0.5, method="higher"))
-    content = [labels, *scores.values(), *(extra for extra in (rule, parts) if extra is not None)]
-    customers = _customers(table, settings, content)
-    warnings = list(customers.warnings)
+    aside = [extra for extra in (rule, parts) if extra is not None]
+    customers = _customers(table, settings, [labels, *scores.values()], aside)
+    warnings += customers.warnings
     if parts is None:
         parts = splits.split_in_halves(customers, labels)
     elif settings.split:
@@ -102,6 +110,11 @@ def several_classes(table: Table, settings: Settings) -> tuple[Classified, list[
     if settings.predicted:
         guesses = read_classes(table[settings.predicted])
         by_key = {fold(name): name for name in [*guesses.categories, *labels.categories]}
+        if len(by_key) == len(guesses.categories) + len(labels.categories):
+            raise InputError(
+                f"{truth.where} shares no value with {quoted(settings.predicted)}.",
+                "Spell the classes alike in both or, for two classes, give --positive or --score.",
+            )
         classes = [by_key[key] for key in sorted(by_key)]
         predicted = _positions(guesses, classes)
     else:
@@ -133,8 +146,9 @@ def several_classes(table: Table, settings: Settings) -> tuple[Classified, list[
     return rows, customers.warnings
 
 
-def _customers(table: Table, settings: Settings, content: list) -> Customers:
-    return identify(table[settings.customer] if settings.customer else None, content, len(table))
+def _customers(table: Table, settings: Settings, content: list, aside: Sequence = ()) -> Customers:
+    who = table[settings.customer] if settings.customer else None
+    return identify(who, content, len(table), aside)
 
 
 def _read_score(column: Column) -> np.ndarray:
@@ -146,12 +160,14 @@ def _read_score(column: Column) -> np.ndarray:
 
 def _read_predicted(table: Table, settings: Settings) -> np.ndarray:
     column = table[str(settings.predicted)]
-    predicted = read_outcomes(column, settings.positive)
-    known = {fold(name) for name in table[str(settings.label)].distinct()[1]}
+    known = {label_key(name) for name in table[str(settings.label)].distinct()[1]}
     codes, spellings = column.distinct()
-    strange = np.array([fold(name) not in known | set(TRUTH) for name in spellings])
+    keys = np.array([label_key(name) for name in spellings])
+    if set(keys) <= {"yes", "no"} and not known & {"yes", "no"}:  # such as our own `flagged`
+        return read_outcomes(column, None)
+    strange = ~np.isin(keys, [*known, "yes", "no"])
     column.refuse(strange[codes], "holds a value that is no label", "Spell both columns alike.")
-    return predicted
+    return read_outcomes(column, settings.positive)
 
 
 def _class_names(columns: tuple[str, ...], labels: pd.Categorical) -> list[str]:

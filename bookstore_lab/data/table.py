@@ -17,6 +17,10 @@ from bookstore_lab.words import fold
 MISSING_WORDS = ("", "na", "n/a", "#n/a", "null", "nan", "none", "\\n", "-")
 
 
+# Those that nobody would choose as the name of a class.
+NO_CLASS = ("", "#n/a", "null", "nan", "\\n")
+
+
 def header_key(name: str) -> str:
     """`Customer Id`, `customer_id` and `CustomerId` are one name."""
     return fold(name).replace(" ", "").replace("_", "").replace("-", "")
@@ -34,13 +38,12 @@ class Column:
 
     def text(self) -> pa.ChunkedArray:
         """The cells as trimmed text, with "" for an empty one."""
-        try:
-            return pc.utf8_trim_whitespace(pc.fill_null(as_text(self.cells), ""))
-        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+        if pa.types.is_nested(self.cells.type):
             raise InputError(
                 f"{self.where} holds values of type {self.cells.type}.",
                 "Use a column of text, numbers or times.",
-            ) from None
+            )
+        return pc.utf8_trim_whitespace(pc.fill_null(as_text(self.cells), ""))
 
     def distinct(self) -> tuple[np.ndarray, list[str]]:
         """A code for each row, and the text of each code: most work is then done once a value."""
@@ -62,7 +65,7 @@ class Column:
         rows = np.flatnonzero(bad)
         shown = [
             f"{self.table.row_numbers[row]} ({quoted(self.cells[row].as_py() or '')})"
-            if self.is_text
+            if self.is_text or not self.cells[row].is_valid
             else f"{self.table.row_numbers[row]} ({self.cells[row].as_py()})"
             for row in rows[:5].tolist()
         ]
@@ -79,6 +82,7 @@ class Table:
     row_numbers: np.ndarray  # as a spreadsheet would show them
     settings: Settings
     point_is_likely: bool = True  # whether 1.234 may be read as a decimal, failing other evidence
+    frame: pd.DataFrame | None = None  # the caller's own, if it came as one
 
     @classmethod
     def of(
@@ -137,9 +141,8 @@ class Table:
         for column in self.cells.columns:
             if not len(rows):
                 return []
-            if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
-                continue
-            codes, values = encode(column if len(rows) == len(self) else column.take(rows))
+            cells = column if len(rows) == len(self) else column.take(rows)
+            codes, values = encode(cells if is_ordinary(cells.type) else as_text(cells))
             if len(values) == len(rows):
                 return []
             group = pd.factorize(group * len(values) + codes)[0]
@@ -167,11 +170,27 @@ def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     return codes, encoded.chunk(encoded.num_chunks - 1).dictionary
 
 
+def is_ordinary(kind: pa.DataType) -> bool:
+    """Text, numbers, yes or no, and times: what every file format can hold."""
+    tests = "string large_string integer floating decimal boolean timestamp date time"
+    return any(getattr(pa.types, f"is_{name}")(kind) for name in tests.split())
+
+
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not is_ordinary(cells.type):  # a UUID, a list, a period and so on, as Python spells it
+        of_pandas = getattr(cells.type, "extension_name", "").startswith("pandas.")
+        values = pd.Series(cells.to_pandas() if of_pandas else cells.to_pylist(), dtype=object)
+        return pa.chunked_array(
+            [pa.array(values.map(_spelled, na_action="ignore"), pa.string(), from_pandas=True)]
+        )
     if pa.types.is_floating(cells.type):
         with suppress(pa.ArrowInvalid):  # an id stored as 1.2e15 is still written in full
             cells = cells.cast(pa.int64())
     return cells if pa.types.is_large_string(cells.type) else cells.cast(pa.string())
+
+
+def _spelled(value: object) -> str:
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
 
 
 def is_missing(text: pa.ChunkedArray | pa.Array) -> np.ndarray:

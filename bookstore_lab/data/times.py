@@ -12,6 +12,7 @@ from dateutil import parser
 
 from bookstore_lab.data.numbers import read_numbers
 from bookstore_lab.data.table import Column, encode, is_missing
+from bookstore_lab.errors import InputError
 
 TIME = "datetime64[us]"
 REMEDY = "Correct it, or give the spelling with --date-format, such as '%d.%m.%Y %H:%M'."
@@ -27,7 +28,16 @@ _THREE_NUMBERS = re.compile(r"(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?")
 
 def read_times(column: Column) -> np.ndarray:
     """Times in UTC, with NaT where one is missing. A time with no zone is taken as UTC."""
-    spelling = column.table.settings.date_format
+    settings = column.table.settings
+    try:
+        return _read(column, settings.date_format)
+    except InputError:
+        if settings.date_format or not settings.usual_date_format:
+            raise
+        return _read(column, settings.usual_date_format)
+
+
+def _read(column: Column, spelling: str | None) -> np.ndarray:
     if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
         return column.cells.cast(pa.timestamp("us"), safe=False).to_numpy()
     # The quick way: ISO 8601, which no reader can mistake.
@@ -129,7 +139,22 @@ def _is_day_first(column: Column, days: list[str], day_of_row: np.ndarray) -> bo
             "could be day first or month first",
             "Say which with --date-format, such as '%d.%m.%Y' or '%m/%d/%Y %H:%M'.",
         )
+    _refuse_year_first(column, days, day_first if lead >= 0 else month_first, day_of_row)
     return bool(lead >= 0)
+
+
+def _refuse_year_first(
+    column: Column, days: list[str], read: np.ndarray, day_of_row: np.ndarray
+) -> None:
+    """24-11-05 also reads with the year last, but a column of such days then sprawls."""
+    short = np.array([bool(re.fullmatch(r"\d\d([./-]\d\d?){2}", day)) for day in days])
+    other = _days([f"20{day}" for day in days], True)[short]
+    if short.any() and np.ptp(other) < np.ptp(read[short]):
+        column.refuse(
+            short[day_of_row],
+            "could start with the year",
+            "Say which with --date-format, such as '%y-%m-%d' or '%d-%m-%y'.",
+        )
 
 
 def _day(text: str, day_first: bool) -> date | None:

@@ -31,7 +31,9 @@ def run_cancel(source: Source | None, settings: Settings) -> BinaryResult:
 
     # 5. On test, once: the metrics, the cost against the rule, calibration, and how sure it is.
     sizes = split_sizes(orders.parts, orders.labels)
-    result = judge(test, test, choice, settings, sizes, warnings)
+    result = judge(
+        ranked=test, test=test, choice=choice, settings=settings, splits=sizes, warnings=warnings
+    )
 
     return replace(
         result,

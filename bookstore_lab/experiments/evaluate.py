@@ -7,7 +7,7 @@ import numpy as np
 from bookstore_lab.data import scores, splits
 from bookstore_lab.data.reading import Source
 from bookstore_lab.data.scores import Scored
-from bookstore_lab.errors import InputError
+from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.experiments.choosing import choose
 from bookstore_lab.experiments.classes import judge_classes
 from bookstore_lab.experiments.judging import judge, split_sizes
@@ -51,6 +51,11 @@ def _two_classes(
         settings.threshold is not None or not settings.asks_for_decision
     ):
         halves, validation = {"test": test}, first[parts == splits.TEST]
+    elif settings.split and not len(validation.labels):
+        raise InputError(
+            f"{quoted(settings.split)} marks no validation rows, on which a threshold is chosen.",
+            "Mark some, give a --threshold, or pass the test rows alone without --split.",
+        )
     try:
         for name, half in halves.items():
             splits.require_both_classes(name, half.labels)

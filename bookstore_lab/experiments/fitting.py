@@ -121,7 +121,7 @@ def to_save(
         choice.model,
         choice.threshold,
         asdict(settings.costs) if settings.costs else None,
-        {role: getattr(settings, role) for role in ORDER_ROLES},
+        settings.remembered(*ORDER_ROLES) | {"negative": orders.negative},
         orders.first_time,
         {name: asdict(Rate.of(rows, test.customers)) for name, rows in happened.items()},
     )

@@ -96,7 +96,7 @@ def _report(sweep: Sweep, drawn: dict[str, np.ndarray], settings: Settings) -> M
         bands = calibration(sweep, settings.bands or suitable_edges(sweep))
     return ModelReport(
         metrics,
-        {name: Range.of(metrics[name] or 0.0, values.clip(0, 1)) for name, values in drawn.items()},
+        {name: Range.of(metrics[name] or 0.0, values) for name, values in drawn.items()},
         at_half,
         bands,
         tuple(Point(at, sweep.counts_at(at)) for at in sweep.landmarks(3 * LANDMARKS).tolist()),
@@ -127,8 +127,9 @@ def _savings(
 
     def bill(flags: np.ndarray) -> np.ndarray:
         """As observed, then in each draw."""
-        counts, drawn = Counts.of(test.labels, flags), resampler.tally(2 * flags + test.labels, 4)
-        return costs.of(np.r_[counts.fp, drawn[2]], np.r_[counts.fn, drawn[1]])
+        counts = Counts.of(test.labels, flags)
+        _tn, fn, fp, _tp = resampler.tally(2 * flags + test.labels, kinds=4)
+        return costs.of(np.r_[counts.fp, fp], np.r_[counts.fn, fn])
 
     ours = bill(flagged)
     saved = {name: bill(flags) - ours for name, flags in baselines.items()}

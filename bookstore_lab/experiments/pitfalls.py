@@ -23,6 +23,7 @@ from data_gen import generate_orders
 
 LAB = replace(BOOKSTORE_ORDERS, draws=0)
 SEEDS = 40
+POST_MODELS = ("logistic", "trees")
 DEAR_ALARMS = Costs(false_alarm=10, miss=40)  # theory then says 0.20, where the trees are worst
 
 OverSeeds = Callable[[Callable[[int], list[float]]], np.ndarray]
@@ -65,8 +66,7 @@ def tuning_on_test(repeated: OverSeeds) -> Section:
         "test-tuning",
         f"Tuning the threshold on the test set (mean of {len(flattery)} fresh seeds)",
         f"On the very same orders, the tuned threshold reports {_mean(flattery)} TL less than an "
-        f"honest one, and looks better in {np.mean(flattery > 0):.0%} of seeds. New orders will "
-        "not repeat that luck.",
+        "honest one. New orders will not repeat that luck.",
         [("Threshold chosen on", ""), ("Test cost, TL", ",.0f")],
         [["validation", delivered.mean()], ["the test set itself", reported.mean()]],
     )
@@ -76,57 +76,55 @@ def _tuned_on_test(seed: int) -> list[float]:
     validation, test = (_only(rows, "logistic") for rows in _scored(seed))
     exact = replace(LAB, step=None)  # more thresholds to try, more luck to find
     thresholds = [choose(rows, exact, {"logistic": True}).threshold for rows in (test, validation)]
-    return [_counts(test, "logistic", at or 0, LAB.costs).cost or 0 for at in thresholds]
+    flags = [test.scores["logistic"] >= at for at in thresholds]
+    return [Counts.of(test.labels, flagged, LAB.costs).cost or 0 for flagged in flags]
 
 
 def uncalibrated(repeated: OverSeeds) -> Section:
-    found = repeated(_trusting_the_probability).reshape(2, 4, -1).sum(axis=2)
-    rows = [
-        [name, int(flagged), expected / flagged, actual / flagged, saving]
-        for name, (flagged, expected, actual, saving) in zip(
-            ("logistic", "trees"), found, strict=True
+    found = repeated(_trusting_the_probability)
+    rows, findings = [], []
+    for name, figures in zip(POST_MODELS, np.split(found, len(POST_MODELS)), strict=True):
+        flagged, expected, actual = figures.mean(axis=1)
+        promised, delivered = (
+            DEAR_ALARMS.miss * caught - DEAR_ALARMS.false_alarm * (flagged - caught)
+            for caught in (expected, actual)
         )
-    ]
-    flagged, expected, _, delivered = found[1]
-    promised = DEAR_ALARMS.miss * expected - DEAR_ALARMS.false_alarm * (flagged - expected)
+        rows.append([name, flagged, expected / flagged, actual / flagged, promised, delivered])
+        findings.append(f"{name} promises {promised:,.0f} TL and delivers {delivered:,.0f} TL")
     return Section(
         "calibration",
-        "Trusting a probability: flag at 0.20, as theory says for 10 and 40 TL",
-        f"Summed over the test sets of fresh seeds, the trees' probabilities promise a saving of "
-        f"{promised:,.0f} TL over flagging nobody, and deliver {delivered:,.0f} TL.",
+        f"Trusting a probability: flag at 0.20 (mean of {found.shape[1]} fresh seeds)",
+        f"As a saving over flagging nobody, with costs of 10 and 40 TL, {'; '.join(findings)}.",
         [
-            ("Model", ""),
-            ("Flagged", ",d"),
-            ("Predicted", ".1%"),
-            ("Actual", ".1%"),
-            ("Saving, TL", ",.0f"),
+            *[("Model", ""), ("Flagged", ",.0f"), ("Predicted", ".1%"), ("Actual", ".1%")],
+            *[("Promised, TL", ",.0f"), ("Saved, TL", ",.0f")],
         ],
         rows,
     )
 
 
 def _trusting_the_probability(seed: int) -> list[float]:
-    test, costs, found = _scored(seed)[1], DEAR_ALARMS, []
-    for name in ("logistic", "trees"):
-        counts, scores = _counts(test, name, costs.theoretical_threshold, costs), test.scores[name]
-        expected = scores[scores >= costs.theoretical_threshold].sum()
-        saving = costs.miss * counts.tp - costs.false_alarm * counts.fp
-        found += [counts.flagged, expected, counts.tp, saving]
+    """For each model: the orders flagged, and the cancellations expected and found among them."""
+    test, found = _scored(seed)[1], []
+    for name in POST_MODELS:
+        flagged = test.scores[name] >= DEAR_ALARMS.theoretical_threshold
+        found += [flagged.sum(), test.scores[name][flagged].sum(), test.labels[flagged].sum()]
     return found
 
 
 def same_seed() -> Section:
     orders = load_orders(generate_orders(DEFAULT_SEED).rows, LAB)
-    rows = []
+    rows: list[list] = []
     for seed in (splits.VALIDATION_SEED, splits.TEST_SEED):
         parts = splits.split_by_customer(orders.customers, validation_seed=seed)
         cancelled = int(orders.labels[parts == splits.VALIDATION].sum())
         rows.append([f"{splits.TEST_SEED}, then {seed}", *np.bincount(parts).tolist(), cancelled])
+    (_, _, proper, _, _), (_, _, shrunk, _, cancelled) = rows
     return Section(
         "same-seed",
         "One seed in nested splits",
-        f"The same seed twice shrinks validation from {rows[0][2]:,} orders to {rows[1][2]:,}, "
-        f"with no error: the threshold would rest on {rows[1][4]} cancellations.",
+        f"The same seed twice shrinks validation from {proper:,} orders to {shrunk:,}, "
+        f"with no error: the threshold would rest on {cancelled} cancellations.",
         [
             ("Seeds", ""),
             *((h, ",d") for h in ("Train", "Validation", "Test", "Cancelled in validation")),
@@ -190,10 +188,6 @@ def _scored(seed: int) -> list[Scored]:
 
 def _only(rows: Scored, model: str) -> Scored:
     return replace(rows, scores={model: rows.scores[model]})
-
-
-def _counts(rows: Scored, model: str, threshold: float, costs: Costs | None) -> Counts:
-    return Counts.of(rows.labels, rows.scores[model] >= threshold, costs)
 
 
 def _mean(values: np.ndarray) -> str:

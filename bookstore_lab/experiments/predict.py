@@ -8,6 +8,7 @@ from bookstore_lab.data.columns import read_categories, read_feature
 from bookstore_lab.data.new_rows import NewOrders, load_new_orders
 from bookstore_lab.data.reading import Source, read_table
 from bookstore_lab.data.reviews import read_words
+from bookstore_lab.data.table import NO_CLASS
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.metrics.drift import Rate
 from bookstore_lab.models.saved import OrderModel, TopicModel
@@ -100,7 +101,7 @@ def _reviews(model: TopicModel, source: Source, settings: Settings) -> Predictio
     if settings.label in table:
         labels = read_categories(table[str(settings.label)])
         keys = np.array([fold(name) for name in labels.categories])[labels.codes]
-        if (judged := usable & (keys != "")).any():
+        if (judged := usable & ~np.isin(keys, NO_CLASS)).any():
             guessed = np.array([fold(name) for name in model.classes])[best]
             accuracy = float(np.mean((guessed == keys)[judged]))
     rows = Annotated(table, pd.DataFrame(added))

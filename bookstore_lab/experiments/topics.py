@@ -143,5 +143,5 @@ def _causes(tested: Classified, truth: pd.DataFrame) -> Causes:
 
 def _to_save(scorer: TopicScorer, tested: Classified, settings: Settings) -> TopicModel:
     rates = [Rate.of(tested.predicted == k, tested.customers) for k in range(len(tested.classes))]
-    roles = {role: getattr(settings, role) for role in TOPIC_ROLES}
+    roles = settings.remembered(*TOPIC_ROLES)
     return TopicModel(scorer, tested.classes, roles, [asdict(rate) for rate in rates])

@@ -102,7 +102,7 @@ class Resampler:
             with np.errstate(invalid="ignore", divide="ignore"):
                 value = metric.compute(drawn) + shift
             both_classes = (drawn.tp[-1] > 0) & (drawn.negatives > 0)
-            values[name] = np.where(both_classes, value, np.nan)
+            values[name] = np.where(both_classes, value.clip(*metric.limits), np.nan)
         return values
 
 

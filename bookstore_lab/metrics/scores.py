@@ -1,7 +1,10 @@
 """Metrics that judge scores without choosing a threshold.
 
 To add one, write its function and list it at the bottom. It then appears in the terminal, the
-JSON and the page; a ranking metric also gets its interval and its cross-validation.
+JSON and the page; a ranking metric also gets its interval and its cross-validation. For example:
+
+    def ks(curve: Curve) -> np.ndarray:  # axis 0 is the threshold; axis 1, if any, the draw
+        return (curve.tp / curve.tp[-1] - curve.fp / curve.negatives).max(axis=0)
 """
 
 from collections.abc import Callable
@@ -48,9 +51,13 @@ Function = TypeVar("Function", bound=Callable)
 class Metric(NamedTuple, Generic[Function]):
     title: str
     compute: Function
+    limits: tuple[float, float] = (-np.inf, np.inf)  # no interval reaches past them
 
 
-RANKING_METRICS = {"roc_auc": Metric("ROC-AUC", roc_auc), "pr_auc": Metric("PR-AUC", pr_auc)}
+RANKING_METRICS = {
+    "roc_auc": Metric("ROC-AUC", roc_auc, (0, 1)),
+    "pr_auc": Metric("PR-AUC", pr_auc, (0, 1)),
+}
 PROBABILITY_METRICS = {"log_loss": Metric("Log-loss", log_loss), "brier": Metric("Brier", brier)}
 TITLES = {name: metric.title for name, metric in (RANKING_METRICS | PROBABILITY_METRICS).items()}
 

@@ -2,9 +2,13 @@
 
 To add one, write a function like these and list it in MODELS. For example:
 
+    from sklearn.ensemble import RandomForestClassifier
+    from bookstore_lab.models.scorers import AnyClassifier
+
     def forest(train: Training) -> Scorer:
         encoding = Encoding.learn(train.features, train.labels)
-        fitted = RandomForestClassifier().fit(encoding.ordered(train.features), train.labels)
+        matrix = encoding.ordered(train.features)  # NaN marks a gap, which forests can take
+        fitted = RandomForestClassifier(random_state=0).fit(matrix, train.labels)
         return AnyClassifier(encoding, fitted)
 """
 

@@ -169,11 +169,15 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
     if result.models[choice.model].calibration:
         sentence += f" (theory says {costs.theoretical_threshold:#.2g})"
     if choice.near_best and choice.near_best[0] < choice.near_best[1]:
-        low, high = map(wording.threshold, choice.near_best)
-        start = "" if low.isalpha() else f" from {low}"
-        end = " up" if high.isalpha() else f" {'to' if start else 'up to'} {high}"
-        sentence += f"; anything{start + end if start or end != ' up' else ''} costs about the same"
+        sentence += f"; {_any_between(*choice.near_best)} costs about the same"
     return f"{sentence}."
+
+
+def _any_between(low: float, high: float) -> str:
+    start, end = wording.threshold(low), wording.threshold(high)
+    if wording.is_extreme(low):
+        return "anything" if wording.is_extreme(high) else f"anything up to {end}"
+    return f"anything from {start} {'up' if wording.is_extreme(high) else f'to {end}'}"
 
 
 def decision(result: BinaryResult) -> Section | None:
@@ -181,6 +185,8 @@ def decision(result: BinaryResult) -> Section | None:
         return None
     options: list[tuple[str, Counts]] = [(wording.decision_name(result), made.counts)]
     options += [("flag nobody", result.baselines["nobody"])]
+    if result.savings and wording.rival(result) == "everybody":
+        options += [("flag everybody", result.baselines["everybody"])]
     if "rule" in result.baselines:
         options.insert(0, ("rule", result.baselines["rule"]))
     columns = [("Decision", ""), *((header, COUNT) for header in ("TP", "FP", "FN", "TN"))]
@@ -234,7 +240,7 @@ def calibration(result: BinaryResult) -> Section | None:
     return Section(
         "calibration",
         f"Calibration ({scope(result)})",
-        f"In the top band, {' and '.join(findings)}.",
+        f"In the top band, {wording.in_words(findings)}.",
         [
             *[("Model", ""), ("Band", THRESHOLD), (nouns(result).rows.title(), COUNT)],
             *[("Predicted", share), ("Actual", share), ("95% interval", share)],

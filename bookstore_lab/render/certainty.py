@@ -28,7 +28,7 @@ def intervals(result: BinaryResult) -> Section | None:
     sentence = f"Chance scores 0.5 on ROC-AUC and {counts.positives / counts.rows:.3f} on PR-AUC"
     if result.differences:
         gap = result.differences[0]
-        ahead, behind = (gap.first, gap.second)[:: 1 if gap.range.value >= 0 else -1]
+        ahead, behind = (gap.first, gap.second) if gap.range.value >= 0 else (gap.second, gap.first)
         told = "is more than luck" if gap.range.sign else "could be luck"
         sentence += f"; the {TITLES[gap.metric]} lead of {ahead} over {behind} {told}"
     units = "whole customers" if result.settings.customer else "rows"

@@ -14,6 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from bookstore_lab.data.numbers import CURRENCY
+from bookstore_lab.data.table import as_text, is_ordinary
 from bookstore_lab.errors import InputError
 from bookstore_lab.render import binary, classes
 from bookstore_lab.render.report import sections
@@ -34,6 +36,17 @@ def joined(rows: Annotated) -> pa.Table:
         is_coded = pa.types.is_dictionary(column.type)
         cells = cells.append_column(name, column.dictionary_decode() if is_coded else column)
     return cells
+
+
+def joined_frame(rows: Annotated) -> pd.DataFrame:
+    """A frame comes back with its own index and types, so that pandas aligns it rightly."""
+    cells, table = joined(rows), rows.table
+    if table.frame is None:
+        return cells.to_pandas()
+    numbers = table.row_numbers if rows.positions is None else table.row_numbers[rows.positions]
+    own = table.frame.iloc[numbers - 1]
+    added = cells.select(range(own.shape[1], cells.num_columns)).to_pandas()
+    return pd.concat([own.reset_index(drop=True), added], axis=1).set_axis(own.index)
 
 
 def table_writer(path: Path) -> Callable[[pa.Table, IO[bytes]], None]:
@@ -74,17 +87,17 @@ def _csv_rows(table: pa.Table, separator: str) -> pa.Buffer:
 
 def _defused(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """Spreadsheets run a CSV cell that starts like a formula, unless a ' comes first."""
-    if pa.types.is_nested(cells.type):
-        cells = pa.array(
-            [None if cell is None else str(cell) for cell in cells.to_pylist()], pa.string()
-        )
+    if pa.types.is_floating(cells.type) or not is_ordinary(cells.type):
+        cells = as_text(cells)
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return cells
     first = pc.utf8_slice_codeunits(pc.ascii_ltrim(cells, " "), 0, 1)
     risky = pc.is_in(first, pa.array(list("=+-@\t\r"), cells.type))
     if not pc.any(risky).as_py():
         return cells
-    number = pc.match_substring_regex(cells, r"^ *[+-][\d., ]*([eE][+-]?\d+)?%?$")
+    number = pc.match_substring_regex(
+        cells, rf"^ *[+-]{CURRENCY}?[\d., ]*([eE][+-]?\d+)?(%|{CURRENCY})?$"
+    )
     return pc.if_else(pc.and_not(risky, number), pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
@@ -114,8 +127,7 @@ def write_xlsx(table: pa.Table, file: IO[bytes]) -> None:
                 return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
             return sheet.write_string(row, column, text) if text else 0
 
-        for kind in (str, bytes, list, dict):
-            sheet.add_write_handler(kind, write_text)
+        sheet.add_write_handler(str, write_text)
         # A sheet keeps 15 digits, and would round a longer id.
         sheet.add_write_handler(
             int, lambda *cell: write_text(*cell) if abs(cell[3]) >= 1e15 else None
@@ -123,7 +135,10 @@ def write_xlsx(table: pa.Table, file: IO[bytes]) -> None:
         sheet.write_row(0, 0, table.column_names)
         sheet.freeze_panes(1, 0)
         for start in range(0, len(table), BATCH):
-            columns = [column.to_pylist() for column in table.slice(start, BATCH).columns]
+            columns = [
+                (cells if is_ordinary(cells.type) else as_text(cells)).to_pylist()
+                for cells in table.slice(start, BATCH).columns
+            ]
             for number, row in enumerate(zip(*columns, strict=True), start + 1):
                 sheet.write_row(number, 0, row)
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS, Range
-from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST
+from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST, most_flagged
 from bookstore_lab.results import BinaryResult
 from bookstore_lab.settings import BOOKSTORE_ORDERS, DEFAULT_SEED
 
@@ -47,7 +47,7 @@ def money(amount: float, currency: str = "") -> str:
 
 
 def threshold(value: float) -> str:
-    if value in (ABOVE_ONE, LARGEST, -LARGEST):
+    if is_extreme(value):
         return "nobody" if value > 0 else "everybody"
     if round(value, 2) == value:
         return f"{value:.2f}"
@@ -56,15 +56,25 @@ def threshold(value: float) -> str:
     return f"{value:.6f}" if 0.999 < value < 0.9999995 else f"{value:.4g}"
 
 
+def is_extreme(value: float) -> bool:
+    """Whether this threshold has a name instead of a number."""
+    return value in (ABOVE_ONE, LARGEST, -LARGEST)
+
+
 def flagging(model: str, at: float | None) -> str:
     if at is None:
         return model
-    return f"{model}{', flagging' if threshold(at).isalpha() else ' at'} {threshold(at)}"
+    return f"{model}{', flagging' if is_extreme(at) else ' at'} {threshold(at)}"
 
 
 def decision_name(result: BinaryResult) -> str:
     assert result.decision
     return flagging(result.decision.model, result.decision.threshold)
+
+
+def in_words(items: list[str]) -> str:
+    """'a, b and c'."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def seed_note(seed: int | None) -> str:
@@ -82,13 +92,17 @@ def can_tell(result: BinaryResult, saving: Range) -> bool:
     return bool(saving.sign and result.decision and result.decision.customers >= TOO_FEW_CUSTOMERS)
 
 
+def within_capacity(result: BinaryResult, baseline: str) -> bool:
+    counts = result.baselines[baseline]
+    return counts.flagged <= most_flagged(counts.rows, result.settings.capacity)
+
+
 def rival(result: BinaryResult) -> str:
-    """The baseline to beat: the rule or, without one, the cheaper of nobody and everybody."""
-    return (
-        "rule"
-        if "rule" in result.savings
-        else min(result.savings, key=lambda n: result.savings[n].value)
-    )
+    """The baseline to beat: the cheapest that could be used, so a poor rule flatters no model."""
+    usable = [
+        name for name in BASELINES if name in result.savings and within_capacity(result, name)
+    ]
+    return min(usable, key=lambda name: result.savings[name].value)
 
 
 def headline(result: BinaryResult) -> str:
@@ -127,17 +141,33 @@ def verdict(result: BinaryResult) -> str:
             return "There are too few rows of each class to choose a threshold and judge it."
         others = "" if result.settings.predicted else ", a --capacity or a --threshold"
         return f"For a decision, give --false-alarm-cost and --miss-cost{others}."
-    names = [rival(result)]
-    if names == ["rule"]:
-        names.append(min(("nobody", "everybody"), key=lambda name: result.savings[name].value))
-    scope = f"On the {result.splits['test'].rows:,} test {nouns(result).rows}, the"
-    return " ".join(
-        f"{opening} {_saving_sentence(result, name)}"
-        for opening, name in zip([scope, "The"], names, strict=False)
-    )
+    rows, first = nouns(result).rows, rival(result)
+    sentences = [f"On the {result.splits['test'].rows:,} test {rows}, the {_saving(result, first)}"]
+    if first == "rule":
+        trivial = [name for name in ("nobody", "everybody") if within_capacity(result, name)]
+        second = min(trivial, key=lambda name: result.savings[name].value)
+        sentences += [*_reversal(result), f"The {_saving(result, second)}"]
+    elif "rule" in result.savings and within_capacity(result, "rule"):
+        sentences.append(f"The {_saving(result, 'rule')}")
+    elif rule := result.baselines.get("rule"):
+        sentences.append(f"The rule flags {rule.flagged / rule.rows:.1%}, past the capacity.")
+    return " ".join(sentences)
 
 
-def _saving_sentence(result: BinaryResult, name: str) -> str:
+def _reversal(result: BinaryResult) -> list[str]:
+    """A reader of the sweep would wonder why the winner there is the loser here."""
+    choice = result.choice
+    if not (choice and choice.rule and "validation" in result.splits):
+        return []
+    chosen = next(point.counts for point in choice.sweep if point.threshold == choice.threshold)
+    lead = (choice.rule.cost or 0) - (chosen.cost or 0)
+    if lead * result.savings["rule"].value >= 0:
+        return []
+    amount = money(abs(lead), result.settings.currency)
+    return [f"On validation it was the {'model' if lead > 0 else 'rule'} that led, by {amount}."]
+
+
+def _saving(result: BinaryResult, name: str) -> str:
     saving, currency = result.savings[name], result.settings.currency
     sentence = f"saving over {BASELINES[name]} is {money(saving.value, currency)}"
     if saving.low is None or saving.high is None:

@@ -86,6 +86,9 @@ def test_a_config_file_holds_options_and_the_command_line_wins(run, orders):
     assert found["baselines"]["nobody"]["cost"] == 70 * found["splits"]["test"]["positives"]
     assert found["baselines"]["everybody"]["cost"] == 5 * found["baselines"]["nobody"]["tn"]
     assert found["savings"]["rule"]["low"] is None
+    Path("c.toml").write_text("capacity = 0.01\njson = true")
+    found = run("cancel --config c.toml --features ItemCount --threshold 0.2").json
+    assert found["decision"]["threshold"] == 0.2
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from bookstore_lab import InputError
 from bookstore_lab.data.leaks import check_leaks
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.rules import Condition
+from bookstore_lab.data.rules import Condition, apply_rule
 from bookstore_lab.settings import BOOKSTORE_ORDERS
 from data_gen import generate_orders
 
@@ -75,3 +75,11 @@ def test_conditions_on_numbers(rule, holds):
 def test_a_mistyped_rule_is_refused(rule, message):
     with pytest.raises(InputError, match=message):
         Condition.parse(rule).holds(pd.Categorical(["Cash", "Card"]))
+
+
+def test_a_condition_that_tells_no_rows_apart_is_pointed_out():
+    conditions = [Condition.parse(text) for text in ("x>10", "x>10%", "x<10")]
+    flagged, warnings = apply_rule(conditions[:2], {"x": np.array([0, 0.1, 0.15])})
+    assert flagged.tolist() == [False, False, True]
+    assert [warning.split(",")[0] for warning in warnings] == ["--rule 'x>10' holds for no row"]
+    assert "every row" in apply_rule(conditions[2:], {"x": np.zeros(2)})[1][0]

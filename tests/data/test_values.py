@@ -123,3 +123,11 @@ def test_words_in_any_script():
     assert words("好书, A1!") == ["好", "书", "a1"]
     assert words("cafe\u0301") == words("CAFÉ")
     assert words("?! 👍") == []
+
+
+def test_two_digit_years_in_front_are_not_taken_for_days():
+    with pytest.raises(InputError, match="start with the year"):
+        read_times(column(["24-11-05", "24-11-29", "24-12-01"]))
+    assert read_times(column(["05-11-24", "29-11-24"]))[0] == np.datetime64("2024-11-05")
+    told = read_times(column(["24-11-05"], date_format="%y-%m-%d"))
+    assert told[0] == np.datetime64("2024-11-05")

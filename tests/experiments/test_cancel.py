@@ -116,3 +116,28 @@ def test_a_third_model_and_a_new_metric_each_take_one_entry(orders, monkeypatch)
     found = lab.to_dict(result)["models"]["stump"]
     assert found["intervals"]["ks"]["low"] <= found["ks"] <= found["intervals"]["ks"]["high"]
     assert "trees minus stump" in repr(result)
+
+
+def test_without_customers_neither_rule_nor_time_moves_the_split(orders):
+    options = {"features": ["PaymentMethod", "HasBackorderItem"], **COSTS}
+    more = {"rule": "IsCampaign=true", "time": "OrderedAtUtc"}
+    plain, ruled = lab.cancel(orders, **options), lab.cancel(orders, **options, **more)
+    assert ruled.splits == plain.splits
+    assert ruled.savings["nobody"] == plain.savings["nobody"]
+    assert lab.cancel(orders[::-1], **options, **more).savings == ruled.savings
+
+
+def test_categorical_names_match_like_any_other(orders):
+    fitted = lab.cancel(orders, features="ItemCount", categorical="item_count", threshold=0.1)
+    assert fitted.model.scorer.encoding.kinds == {"ItemCount": "category"}
+    with pytest.raises(lab.InputError, match="'ItemCount'"):
+        lab.cancel(orders, categorical="ItemCont")
+
+
+def test_options_from_python_may_be_numpy_numbers_but_not_arrays(orders, tmp_path):
+    fitted = lab.cancel(orders, threshold=np.float32(0.25), outcome_delay=np.int64(3), draws=1e1)
+    lab.save(fitted, tmp_path / "m")
+    assert lab.predict(tmp_path / "m", orders).model.threshold == 0.25
+    for wrong in [{"customer": orders.CustomerId}, {"rule": orders.ItemCount > 2}, {"cv": "x"}]:
+        with pytest.raises(lab.InputError, match=next(iter(wrong))):
+            lab.cancel(orders, **wrong)

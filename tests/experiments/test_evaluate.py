@@ -149,3 +149,24 @@ def test_arrays_are_matched_by_position(scored):
     )
     with pytest.raises(lab.InputError, match="shapes"):
         lab.evaluate(scored.y, scored[["good", "noisy"]].to_numpy())
+
+
+def test_whole_numbers_are_one_class_however_pandas_wrote_them():
+    assert lab.evaluate(["1", "2", "3"], predicted=["1.0", "2.0", "3.0"]).micro_accuracy.value == 1
+    assert lab.evaluate(["1.000e+00", "0.000e+00"], [0.9, 0.1]).models["score"].roc_auc == 1
+    with pytest.raises(lab.InputError, match="shares no value"):
+        lab.evaluate(["spam", "ham"], predicted=[1, 0])
+    with pytest.raises(lab.InputError, match=r"row 2 \('NULL'\)"):
+        lab.evaluate(["a", "NULL", "b"], predicted=["a", "a", "b"])
+
+
+@pytest.mark.parametrize("flags", [[True, True, False], [True] * 3])
+def test_yes_and_no_can_predict_a_label_in_words(flags):
+    found = lab.evaluate(["lost", "kept", "kept"], predicted=flags, positive="lost")
+    counts = found.models["predicted"].at_half
+    assert (counts.tp, counts.fp) == (1, sum(flags) - 1)
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused():
+    with pytest.raises(lab.InputError, match="rounded"):
+        lab.evaluate([1, 0], [0.9, 0.1], customer=["9.78031E+12"] * 2)

@@ -1,3 +1,5 @@
+import uuid
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +25,7 @@ def test_history_gives_the_features_of_one_long_file_even_where_it_overlaps(mode
     whole = lab.to_frame(lab.predict(model, ORDERS))
     found = lab.to_frame(lab.predict(model, ORDERS[3500:], history=ORDERS[:history_ends]))
     assert list(found) == [*ORDERS, *ADDED]
-    pd.testing.assert_frame_equal(found[ADDED], whole[ADDED][3500:].reset_index(drop=True))
+    pd.testing.assert_frame_equal(found[ADDED], whole[ADDED][3500:])
 
 
 def test_new_rows_need_no_outcome(model):
@@ -99,3 +101,68 @@ def test_topics_are_predicted_and_an_empty_review_is_left_alone(run, classified)
     found = pd.read_csv("o.csv", keep_default_na=False)
     assert list(found) == ["id", "Text", "predicted", "probability"]
     assert found.predicted.tolist() == ["Shipping", "", "Price", ""]
+
+
+def test_a_frame_keeps_its_index_and_types(model):
+    rows = ORDERS.assign(band=pd.cut(ORDERS.OrderTotal, 4), huge=2**70).set_index("OrderId")
+    found = lab.to_frame(lab.predict(model, rows.sort_values("OrderTotal")))
+    pd.testing.assert_frame_equal(found[list(rows)], rows.sort_values("OrderTotal"))
+    in_order = lab.to_frame(lab.predict(model, ORDERS)).flagged.tolist()
+    assert rows.assign(flagged=found.flagged).flagged.tolist() == in_order
+
+
+@pytest.mark.parametrize(
+    ("history", "warning"),
+    [
+        (ORDERS[:2000], "days before these rows begin"),
+        (ORDERS[:3500].assign(CustomerId=lambda o: o.CustomerId.str[1:]), "spell the ids alike"),
+        (ORDERS[:3500].assign(CustomerId=lambda o: o.CustomerId.str.lower()), "letter case"),
+        (ORDERS.assign(OrderedAtUtc=ORDERS.OrderedAtUtc - pd.Timedelta(hours=3)), "time zones"),
+    ],
+)
+def test_a_history_that_is_not_the_past_of_these_rows(model, history, warning):
+    assert warning in " ".join(lab.predict(model, ORDERS[3500:], history=history).warnings)
+    for fitting in (ORDERS[:3500], ORDERS):
+        assert warning not in " ".join(lab.predict(model, ORDERS[3500:], history=fitting).warnings)
+
+
+def test_a_delay_only_fills_the_gaps_of_the_outcome_time(model):
+    told, delayed = (lab.to_frame(lab.predict(model, ORDERS, outcome_delay=d)) for d in (None, 90))
+    assert delayed.PreviousCancellations.tolist() == told.PreviousCancellations.tolist()
+
+
+def test_a_status_that_training_never_saw_is_not_an_outcome():
+    rows = ORDERS.assign(Status=np.where(ORDERS.IsCancelled, "cancelled", "delivered"))
+    fitted = lab.cancel(rows, label="Status", positive="cancelled", threshold=0.06)
+    rows.loc[3000:, "Status"] = ["pending", "packing"] * 500
+    found = lab.predict(fitted, rows)
+    assert found.periods[0].actual == ORDERS.IsCancelled[:3000].mean()
+    assert "'packing', 'pending'" in found.warnings[0]
+    assert lab.predict(fitted, rows.assign(Status="pending")).periods[0].actual is None
+
+
+def test_the_training_files_spelling_settles_only_what_is_ambiguous(tmp_path):
+    fitted = lab.cancel(ORDERS, decimal=",", date_format="%d.%m.%Y %H:%M", threshold=0.06)
+    lab.save(fitted, tmp_path / "m")
+    found = []
+    for total, time in [("1.111", "03.11.2026 10:00"), ("1111.0", "2026-11-03 10:00")]:
+        new = ORDERS[:1].assign(OrderTotal=total, OrderedAtUtc=time, IsCancelled=False)
+        found.append(lab.predict(tmp_path / "m", new, history=ORDERS))
+    assert [one.periods[1].name for one in found] == ["2026-11"] * 2
+    assert lab.to_frame(found[0]).probability.equals(lab.to_frame(found[1]).probability)
+
+
+@pytest.mark.parametrize("output", ["o.csv", "o.xlsx"])
+def test_typed_cells_come_back_as_people_spell_them(run, classified, output):
+    lab.save(classified, "m")
+    cells = {"Text": "late", "id": uuid.UUID(int=1), "month": pd.Period("2024-01"), "raw": b"\xff"}
+    pd.DataFrame([cells | {"wait": pd.Timedelta(days=1), "sum": "-$5.00"}]).to_parquet("in.parquet")
+    pd.DataFrame({"Text": ["late"], "isbn": 9780306406157}).to_excel("in.xlsx", index=False)
+    expected = {
+        "in.parquet": [str(cells["id"]), "2024-01", "\\xff", "1 day, 0:00:00", "-$5.00"],
+        "in.xlsx": ["9780306406157"],
+    }
+    for name, spelled in expected.items():
+        assert run(f"predict m {name} --output {output}").status == 0
+        read = pd.read_csv if "csv" in output else partial(pd.read_excel, engine="openpyxl")
+        assert read(output, dtype=str).iloc[0, 1:-2].tolist() == spelled

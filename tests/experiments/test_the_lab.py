@@ -18,7 +18,11 @@ def test_the_orders_come_close_to_the_post(cancelled):
     assert rows == approx([14_397, 5_096, 4_687], rel=0.05)
     assert 0.042 <= sum(part["positives"] for part in found["splits"].values()) / 24_180 <= 0.048
 
-    logistic, trees, decision = *found["models"].values(), found["decision"]
+    logistic, trees, decision = (
+        found["models"]["logistic"],
+        found["models"]["trees"],
+        found["decision"],
+    )
     assert logistic["at_half"]["tp"] == logistic["at_half"]["fp"] == 0
     assert logistic["at_half"]["accuracy"] == approx(0.958, abs=0.004)
     assert (logistic["roc_auc"], logistic["pr_auc"]) == approx((0.724, 0.110), abs=0.02)

@@ -70,3 +70,10 @@ def test_suspects_are_mostly_truly_mislabelled(classified):
     assert wrong.mean() == classified.suspects.against_truth.precision
     assert wrong.sum() / (rows.Topic != truth.TrueTopic).sum() > 0.8
     assert (listed.suggested == true_topic)[:100].mean() >= 0.9
+
+
+def test_texts_with_no_word_neither_teach_nor_test(reviews):
+    emptied = lab.topics(reviews.assign(Text=reviews.Text.where(reviews.index % 4 > 0, "!")))
+    without = lab.topics(reviews[reviews.index % 4 > 0])
+    assert (emptied.splits, emptied.log_loss) == (without.splits, without.log_loss)
+    assert "left out: 100" in emptied.warnings[0]

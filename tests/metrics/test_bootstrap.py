@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+import bookstore_lab as lab
 from benchmarks.coverage import coverage, shop
 from bookstore_lab.metrics import bootstrap
 from bookstore_lab.metrics.bootstrap import Resampler
 from bookstore_lab.metrics.drift import Rate
+from bookstore_lab.metrics.scores import RANKING_METRICS, Metric, roc_auc
 from bookstore_lab.metrics.sweep import Sweep
 
 
@@ -34,8 +36,9 @@ def test_dropping_corners_barely_moves_a_draw(monkeypatch, separation):
     assert len(sweep.corners) > bootstrap.MOST_CORNERS
     thinned = resampler.ranking(labels, scores, sweep)
     monkeypatch.setattr(bootstrap, "MOST_CORNERS", 10**9)
-    for name, exact in resampler.ranking(labels, scores, sweep).items():
-        assert np.abs(thinned[name] - exact).max() < 0.1 * exact.std()
+    exact = resampler.ranking(labels, scores, sweep)
+    for name in ("roc_auc", "pr_auc"):
+        assert np.abs(thinned[name] - exact[name]).max() < 0.1 * exact[name].std()
 
 
 def test_bundles_give_the_spread_of_single_customers():
@@ -62,3 +65,10 @@ def test_drift_is_rarely_seen_where_there_is_none():
     assert np.mean([rate(300).differs_from(rate(600)) for _ in range(300)]) <= 0.025
     assert rate(300, shift=0.08).differs_from(rate(600))
     assert not Rate.of(np.zeros(3), np.arange(3)).differs_from(Rate(0.2, 1000))
+
+
+def test_a_new_metric_gets_an_interval_on_its_own_scale(monkeypatch):
+    monkeypatch.setitem(RANKING_METRICS, "points", Metric("Points", lambda c: 100 * roc_auc(c)))
+    rows = shop(np.random.default_rng(0), 200)
+    found = lab.evaluate(rows.labels, rows.scores).models["model"].intervals
+    assert found["points"].low == pytest.approx(100 * found["roc_auc"].low)

@@ -73,3 +73,14 @@ def test_the_page_holds_no_rows_and_stays_small(tmp_path):
     )
     assert (tmp_path / "p").stat().st_size < 150_000
     assert "customer-" not in (tmp_path / "p").read_text()
+
+
+def test_the_verdict_is_against_the_cheapest_baseline_that_could_be_used():
+    dear = lab.cancel(false_alarm_cost=10)
+    assert dear.baselines["rule"].cost > dear.decision.counts.cost >= dear.baselines["nobody"].cost
+    first, *_ = lab.to_dict(dear)["verdict"].split(".")
+    assert "flagging nobody" in first and "beats" not in first
+
+    limited = lab.to_dict(lab.cancel(capacity=0.01, false_alarm_cost=0.1))["verdict"]
+    assert "flagging nobody" in limited and "past the capacity" in limited
+    assert "everybody" not in limited

@@ -31,8 +31,9 @@ def finding(result: BinaryResult) -> tuple[str, str]:
     if not result.decision:
         return f"How {result.leader} trades precision for recall", detail
     caught, noun = result.decision.counts, wording.nouns(result)
-    at = wording.threshold(result.choice.threshold or 0)
-    title = f"{'Flagging' if at.isalpha() else 'At'} {at}, {short(result.leader)} catches "
+    at = result.choice.threshold or 0
+    title = f"{'Flagging' if wording.is_extreme(at) else 'At'} {wording.threshold(at)}, "
+    title += f"{short(result.leader)} catches "
     title += f"{caught.tp:,} of {caught.positives:,} {noun.positives}"
     if result.settings.features and result.choice.threshold != 0.5:  # both counts are of test rows
         title += f"; at 0.5 it catches {result.models[result.leader].at_half.tp:,}"

@@ -89,7 +89,9 @@ def _sweep(result: BinaryResult) -> dict[str, Any] | None:
         return None
     axis, last = threshold_axis(result), choice.sweep[-1]
     points = [
-        p for p in choice.sweep if p.counts.flagged or p is last or p.threshold == choice.threshold
+        p
+        for p in choice.sweep
+        if p.counts.flagged or p.threshold in (last.threshold, choice.threshold, 0.5)
     ]
     return {
         "points": [

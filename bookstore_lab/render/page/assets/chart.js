@@ -8,7 +8,8 @@ const brief = (value) => value.toLocaleString("en", { notation: "compact", maxim
 
 function money(amount) {
   const size = Math.abs(amount);
-  const digits = size >= 100 ? { maximumFractionDigits: 0 }
+  const digits = size >= 1e15 || (size > 0 && size < 1e-6) ? { notation: "scientific" }
+    : size >= 100 ? { maximumFractionDigits: 0 }
     : size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
   return `${amount.toLocaleString("en", digits)} ${data.currency}`.trim();
 }
@@ -50,7 +51,7 @@ function add(parent, tag, attributes, text = "") {
 
 function canvas(id, heightInEm, description) {
   const box = byId(id);
-  const [width, height] = [box.clientWidth, heightInEm * em()];
+  const [width, height] = [Math.max(box.clientWidth, 8 * em()), heightInEm * em()];
   box.replaceChildren();
   return { svg: add(box, "svg", { width, height, role: "img", "aria-label": description }), width, height };
 }

@@ -6,6 +6,7 @@ const [everybody, nobody] = [points[0], points.at(-1)];
 const share = (part, all) => (all ? part / all : null);
 const precision = ({ tp, fp }) => share(tp, tp + fp);
 const recall = ({ tp }) => tp / positives;
+const isAllowed = ({ tp, fp }) => tp + fp <= (data.sweep.capacity ?? 1) * (positives + negatives) + 1e-6;
 let costPlot = null;
 
 // A function from counts to money, or null until both costs are positive numbers.
@@ -20,7 +21,7 @@ function readBill() {
 // As in Python: within the capacity, and of equally cheap thresholds the highest.
 function cheapest(bill) {
   const rows = positives + negatives;
-  const allowed = points.filter(({ tp, fp }) => tp + fp <= (data.sweep.capacity ?? 1) * rows + 1e-6);
+  const allowed = points.filter(isAllowed);
   const least = Math.min(...allowed.map(bill));
   const best = allowed.findLast((point) => bill(point) <= least * (1 + 1e-12));
   return best.tp + best.fp === rows ? everybody : best.tp + best.fp === 0 ? nobody : best;
@@ -63,7 +64,7 @@ function drawCost(point, bill, best) {
   }
   plot.line(points.map((each) => [clamp(each.at, ...limits), bill(each)]), "model");
   plot.dot([best.at, bill(best)], "best-dot", 0.62);
-  plot.label([best.at, bill(best)], "cheapest", 1.9, "strong");
+  plot.label([best.at, bill(best)], data.sweep.capacity ? "cheapest allowed" : "cheapest", 1.9, "strong");
   plot.dot([point.at, bill(point)], "you");
   costPlot = plot;
 }
@@ -75,10 +76,12 @@ function compare(point, bill) {
     .map(([name, counts], i) => ({ name, value: bill(counts), style: i ? "bar" : "bar yours" }));
   rowChart("bills", "Cost of each option", rows, [0, Math.max(...rows.map((row) => row.value))],
     (svg, x, y, row) => add(svg, "line", { x1: x(0), x2: x(row.value), y1: y, y2: y, class: row.style }));
-  const rival = rule ?? (bill(nobody) <= bill(everybody) ? nobody : everybody);
-  const name = rule ? "the rule" : `flagging ${rival === nobody ? "nobody" : "everybody"}`;
+  if (!isAllowed(point)) return `This flags more than the capacity of ${percent(data.sweep.capacity)}.`;
+  const usable = others.filter(([, counts]) => counts && isAllowed(counts));
+  const [name, rival] = usable.reduce((one, other) => (bill(other[1]) < bill(one[1]) ? other : one));
   const lead = bill(rival) - bill(point);
-  return lead ? `You pay ${money(Math.abs(lead))} ${lead > 0 ? "less" : "more"} than ${name}.` : `You pay the same as ${name}.`;
+  const than = name.toLowerCase().replace("flag", "flagging");
+  return lead ? `You pay ${money(Math.abs(lead))} ${lead > 0 ? "less" : "more"} than ${than}.` : `You pay the same as ${than}.`;
 }
 
 function showMoney(point, bill) {
