@@ -65,8 +65,8 @@ def replication_finding():
     say(
         f"Of {seeds} fresh seeds, the model beats flagging nobody in "
         f"{held['the model beats flagging nobody']}, but the two-line rule in only "
-        f"{held['the model beats the rule']}. The post's ROC-AUC is higher than that of "
-        f"{round(area.post_percentile * seeds / 100)}."
+        f"{held['the model beats the rule']}. The post's ROC-AUC tops "
+        f"{round(area.post_percentile * seeds / 100)} of them."
     )
 
 

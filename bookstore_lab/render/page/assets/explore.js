@@ -108,7 +108,7 @@ function drawCurve(id, titles, top, place, chance, point) {
   const plot = chart(id, 15.5, `${titles[1]} against ${titles[0]}`,
     { ...unit, title: titles[0] }, { ...unit, limits: [0, top], title: titles[1] });
   plot.line(chance, "chance");
-  plot.label([0.55, 0.45 * chance[0][1] + 0.55 * chance[1][1]], "chance", 1.2);
+  plot.label([0.18, 0.82 * chance[0][1] + 0.18 * chance[1][1]], "chance", 1.2);
   plot.line(points.map(place).filter(([, y]) => y !== null), "model");
   if (rule && place(rule)[1] !== null) {
     plot.dot(place(rule), "rival-dot", 0.55);
