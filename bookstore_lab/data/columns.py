@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from bookstore_lab.data import limits
 from bookstore_lab.data.numbers import SAMPLE, parse_numbers
-from bookstore_lab.data.table import MISSING_WORDS, NO_CLASS, Column, header_key
+from bookstore_lab.data.table import MISSING_WORDS, NO_CLASS, Column, Table, header_key
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.words import fold
 
@@ -73,9 +73,12 @@ def read_outcomes(column: Column, positive: str | None, pending: bool = False) -
     return np.where(empty, np.nan, keys == wanted)[values.codes]
 
 
-def read_new_outcomes(column: Column) -> tuple[np.ndarray, list[str]]:
+def new_outcomes(table: Table) -> tuple[np.ndarray, list[str]]:
     """For `predict`. A value that training never saw, such as "pending", is no outcome yet."""
-    settings = column.table.settings
+    settings = table.settings
+    if settings.label not in table:
+        return np.full(len(table), np.nan), []
+    column = table[str(settings.label)]
     if settings.negative is None:
         return read_outcomes(column, settings.positive, pending=True), []
     codes, spellings = column.distinct()

@@ -1,20 +1,17 @@
 """Rows that a saved model has never seen, with the features built as in training."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from bookstore_lab.data import history
-from bookstore_lab.data.columns import read_feature, read_new_outcomes
-from bookstore_lab.data.customers import fingerprint, identify
+from bookstore_lab.data.columns import new_outcomes, read_feature
+from bookstore_lab.data.customers import identify
+from bookstore_lab.data.earlier_orders import with_history
 from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.table import Column, Table
-from bookstore_lab.errors import InputError
+from bookstore_lab.data.table import Table
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
-
-ENOUGH_ROWS = 20  # for a share of them to mean anything
 
 
 @dataclass(frozen=True)
@@ -44,126 +41,16 @@ def load_new_orders(
     customers = identify(who, [np.arange(len(table))], len(table))
     times = history.read_order_times(table, str(settings.time)) if settings.time in table else None
 
-    outcomes, unknown = _outcomes(table, settings)
+    outcomes, unknown = new_outcomes(table)
     warnings = table.repeat_warnings(needed) + customers.warnings + unknown
     if built:
         tables = [table] if earlier is None else [table, read_table(earlier, keys, settings)]
-        features, more = _with_history(tables, settings, built, np.datetime64(first_time))
+        features, more = with_history(
+            tables, customers.codes, settings, built, np.datetime64(first_time)
+        )
         columns |= features
         warnings += more
     elif earlier is not None:
         warnings.append("This model uses no history features, so --history was not read.")
     features = pd.DataFrame({name: columns[name] for name in kinds}, copy=False)
     return NewOrders(table, features, outcomes, customers.codes, times, [*dict.fromkeys(warnings)])
-
-
-def _outcomes(table: Table, settings: Settings) -> tuple[np.ndarray, list[str]]:
-    if settings.label not in table:
-        return np.full(len(table), np.nan), []
-    return read_new_outcomes(table[str(settings.label)])
-
-
-def _with_history(
-    tables: list[Table], settings: Settings, built: list[str], first_time: np.datetime64
-) -> tuple[dict[str, np.ndarray], list[str]]:
-    """History features for the first table, counted over all of them."""
-    new = tables[0]
-    times = [history.read_order_times(table, str(settings.time)) for table in tables]
-    warnings = _check_start(tables, min(t.min() for t in times), first_time)
-
-    codes, respelled = _customer_codes([table[str(settings.customer)] for table in tables])
-    warnings += respelled
-    orders = history.Events(codes, np.concatenate(times))
-
-    cancelled_at = None
-    if "PreviousCancellations" in built:
-        tables[-1].require([str(settings.label)])
-        known = []
-        for table, ordered_at in zip(tables, times, strict=True):
-            outcomes, unknown = _outcomes(table, settings)
-            cancelled, at = outcomes == 1, np.full(len(table), history.NEVER)
-            warnings += unknown
-            if cancelled.any():
-                at, undated = history.read_cancellation_times(
-                    table, settings, cancelled, ordered_at
-                )
-                warnings += undated
-            known.append(at)
-        cancelled_at = np.concatenate(known)
-
-    if len(tables) == 1:
-        return history.history_features(built, orders, orders, cancelled_at), warnings
-    asked = history.Events(codes[: len(new)], times[0])
-    warnings += _misfit_warnings(asked, history.Events(codes[len(new) :], times[1]))
-    once = _each_order_once(orders, len(new), cancelled_at)
-    orders = history.Events(codes[once], orders.times[once])
-    cancelled_at = None if cancelled_at is None else cancelled_at[once]
-    return history.history_features(built, asked, orders, cancelled_at), warnings
-
-
-def _customer_codes(columns: list[Column]) -> tuple[np.ndarray, list[str]]:
-    """One numbering for the customers of all the files, and warnings."""
-    ids = [chunk for column in columns for chunk in column.text().cast(pa.large_string()).chunks]
-    both = replace(
-        columns[0].table,
-        source=" with ".join(column.table.source for column in columns),
-        row_numbers=np.concatenate([column.table.row_numbers for column in columns]),
-    )
-    rows = len(both.row_numbers)
-    found = identify(Column(columns[0].name, pa.chunked_array(ids), both), [np.arange(rows)], rows)
-    return found.codes, found.warnings
-
-
-def _misfit_warnings(new: history.Events, earlier: history.Events) -> list[str]:
-    """Signs that the history is not the past of these rows."""
-    warnings = []
-    instants = np.sort(earlier.times)
-    gap, usual_gap = new.times.min() - instants[-1], np.max(np.r_[np.diff(instants), history.DAY])
-    if gap > 2 * usual_gap:
-        warnings.append(
-            f"The history ends {gap // history.DAY:,} days before these rows begin, so orders in "
-            "between go uncounted. Give it up to now."
-        )
-    known = np.isin(new.customers, earlier.customers).mean()
-    returning = 1 - np.count_nonzero(np.bincount(earlier.customers)) / len(instants)
-    if len(new.times) >= ENOUGH_ROWS and known < returning / 2:
-        warnings.append(
-            f"Only {known:.0%} of these rows have a customer in the history, where {returning:.0%} "
-            "of its own rows are from returning ones. Check that both spell the ids alike."
-        )
-    covered = new.times < instants[-1]
-    if covered.sum() >= ENOUGH_ROWS and np.isin(new.times[covered], instants).mean() < 0.5:
-        warnings.append(
-            "The history covers the time of these rows, but does not hold them. If it should, "
-            "the time zones may differ, and an order may count itself as an earlier one."
-        )
-    return warnings
-
-
-def _each_order_once(
-    orders: history.Events, new: int, cancelled_at: np.ndarray | None
-) -> np.ndarray:
-    """The history may hold the new rows too. Of two copies, keep one that knows its outcome."""
-    undated = np.zeros(len(orders.times), bool) if cancelled_at is None else np.isnat(cancelled_at)
-    order = np.argsort(undated, kind="stable")
-    keys = fingerprint(orders)[order]
-    for of_one_file in (order < new, order >= new):
-        repeat = pd.Series(keys[of_one_file]).groupby(keys[of_one_file], sort=False).cumcount()
-        keys[of_one_file] += repeat.to_numpy(np.uint64)
-    return order[~pd.Series(keys).duplicated().to_numpy()]
-
-
-def _check_start(tables: list[Table], start: np.datetime64, first_time: np.datetime64) -> list[str]:
-    if start <= first_time:
-        return []
-    late = (
-        f"{tables[-1].source} starts at {start.astype('M8[m]')}, later than the training data "
-        f"({first_time.astype('M8[m]')})"
-    )
-    if len(tables) == 1:
-        raise InputError(
-            f"This model counts each customer's earlier orders, and {late}: "
-            "returning customers would look new.",
-            "Give the earlier orders with --history FILE.",
-        )
-    return [f"The history in {late}, so some returning customers may look new."]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -51,8 +51,9 @@ class Column:
             codes = pc.fill_null(self.cells.cast(pa.int8()), 2).to_numpy()
             used, codes = np.unique(codes, return_inverse=True)
             return codes, [("false", "true", "")[code] for code in used]
-        codes, values = encode(self.text())
-        return codes, values.to_pylist()
+        codes, values = encode(self.cells if self.is_text else self.text())
+        recoded, trimmed = encode(replace(self, cells=pa.chunked_array([values])).text())
+        return recoded[codes], trimmed.to_pylist()
 
     @property
     def where(self) -> str:
