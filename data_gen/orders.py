@@ -33,7 +33,7 @@ CAMPAIGN_STARTS = np.array(
     ["2024-11-24", "2025-04-21", "2025-09-08", "2025-11-23", "2026-04-20", "2026-09-07"],
     dtype="datetime64[D]",
 )
-IS_CAMPAIGN_DAY = np.isin(DAYS, CAMPAIGN_STARTS[:, None] + np.arange(7))
+IS_CAMPAIGN_DAY = np.isin(DAYS, CAMPAIGN_STARTS[:, None] + np.arange(7).astype("m8[D]"))
 IZMIR_OPENS = (np.datetime64("2026-03-01") - FIRST_DAY).astype(int)
 
 

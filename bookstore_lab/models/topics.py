@@ -57,8 +57,10 @@ def fit_topics(
     passes = int(np.clip(ROWS_TO_SEE // len(labels), FEWEST_PASSES, MOST_PASSES))
 
     def fit(c: float) -> TopicScorer:
-        solver = LogisticRegression(C=c, solver="saga", max_iter=passes, tol=0.01, random_state=0)
-        fitted = solver.fit(matrix, labels)
+        solver = LogisticRegression(solver="saga", max_iter=passes, tol=0.01, random_state=0)
+        # scikit-learn 1.10, which needs Python 3.12, replaces C with its inverse.
+        penalty = {"alpha": 1 / c} if hasattr(solver, "alpha") else {"C": c}
+        fitted = solver.set_params(**penalty).fit(matrix, labels)
         weights = np.zeros((matrix.shape[1], classes), dtype=np.float32)
         intercepts = np.full(classes, -np.inf)
         intercepts[fitted.classes_] = 0
