@@ -173,7 +173,7 @@ def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
 
 def is_ordinary(kind: pa.DataType) -> bool:
     """Text, numbers, yes or no, and times: what every file format can hold."""
-    tests = "string large_string integer floating decimal boolean timestamp date time"
+    tests = "string large_string dictionary integer floating decimal boolean timestamp date time"
     return any(getattr(pa.types, f"is_{name}")(kind) for name in tests.split())
 
 

@@ -87,7 +87,9 @@ def _csv_rows(table: pa.Table, separator: str) -> pa.Buffer:
 
 def _defused(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """Spreadsheets run a CSV cell that starts like a formula, unless a ' comes first."""
-    if pa.types.is_floating(cells.type) or not is_ordinary(cells.type):
+    # pyarrow would write a long id that is stored as a float as 1.2e+10.
+    is_long = pa.types.is_floating(cells.type) and (pc.max(pc.abs(cells)).as_py() or 0) >= 1e9
+    if is_long or not is_ordinary(cells.type):
         cells = as_text(cells)
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
         return cells
