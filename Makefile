@@ -49,7 +49,7 @@ docs: .venv/ready-lint ## recompute the numbers in the README and docs/
 check-docs: .venv/ready-lint ## fail if one of those numbers is stale
 	@$(COG) --check --diff $(DOCS)
 
-bench: .venv/ready-bench ## time it beside the alternatives (about 25 minutes)
+bench: .venv/ready-bench ## time it beside the alternatives (about half an hour)
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/ready: pyproject.toml constraints.txt
