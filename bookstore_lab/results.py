@@ -84,6 +84,11 @@ class Choice:
     near_best: tuple[float, float] | None  # thresholds that cost about the same
     rule: Counts | None  # the rule, on the rows of the sweep
 
+    @property
+    def counts(self) -> Counts:
+        """At the threshold, where there is one."""
+        return next(point.counts for point in self.sweep if point.threshold == self.threshold)
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -224,6 +229,9 @@ class Replication(Result):
     figures: tuple[Spread, ...]
     claims: tuple[Claim, ...]
     warnings: tuple[str, ...] = ()
+
+    def seeds_where(self, claim: str) -> int:
+        return round(dict(self.claims)[claim] * self.seeds)
 
 
 @dataclass(frozen=True, repr=False)

@@ -59,13 +59,12 @@ def headline_figures():
 
 
 def replication_finding():
-    seeds = replicate().seeds
-    held = {claim: round(share * seeds) for claim, share in replicate().claims}
+    seeds, held = replicate().seeds, replicate().seeds_where
     area = next(f for f in replicate().figures if f.name == "logistic ROC-AUC")
     say(
         f"Of {seeds} fresh seeds, the model beats flagging nobody in "
-        f"{held['the model beats flagging nobody']}, but the two-line rule in only "
-        f"{held['the model beats the rule']}. The post's ROC-AUC tops "
+        f"{held('the model beats flagging nobody')}, but the two-line rule in only "
+        f"{held('the model beats the rule')}. The post's ROC-AUC tops "
         f"{round(area.post_percentile * seeds / 100)} of them."
     )
 

@@ -58,8 +58,8 @@ def identify(
     nameless = np.flatnonzero(codes < 0)
     prints = np.zeros(0, dtype=np.uint64)
     if len(nameless):
-        keys = [fingerprint(columns)[nameless] for columns in (aside, content) if columns]
-        prints = _numbered_apart(keys[-1], np.lexsort(keys) if aside else np.argsort(keys[0]))
+        ties = fingerprint(aside)[nameless] if aside else None
+        prints = _numbered_apart(fingerprint(content)[nameless], ties)
         order = np.argsort(prints)
         codes[nameless[order]] = len(ids) + np.arange(len(order))
         prints = prints[order]
@@ -96,8 +96,9 @@ def fingerprint(columns: Iterable[object]) -> np.ndarray:
     return np.asarray(total)
 
 
-def _numbered_apart(prints: np.ndarray, order: np.ndarray) -> np.ndarray:
-    """Equal fingerprints made different. Which of two equal rows gets which cannot matter."""
+def _numbered_apart(prints: np.ndarray, ties: np.ndarray | None) -> np.ndarray:
+    """Equal fingerprints made different, in the order of `ties`. Past that, rows are alike."""
+    order = np.argsort(prints) if ties is None else np.lexsort([ties, prints])
     position, rising = np.arange(len(prints)), prints[order]
     first_equal = np.maximum.accumulate(position * np.r_[True, rising[1:] != rising[:-1]])
     apart = np.empty_like(prints)

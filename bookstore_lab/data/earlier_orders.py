@@ -11,23 +11,23 @@ from bookstore_lab.data.columns import new_outcomes
 from bookstore_lab.data.customers import fingerprint, identify
 from bookstore_lab.data.table import Column, Table
 from bookstore_lab.errors import InputError
-from bookstore_lab.settings import Settings
 
 ENOUGH_ROWS = 20  # for a share of them to mean anything
 
 
 def with_history(
     tables: list[Table],
-    codes: np.ndarray,
-    settings: Settings,
+    new: history.Events,
+    new_labels: np.ndarray,
     built: list[str],
     first_time: np.datetime64,
 ) -> tuple[dict[str, np.ndarray], list[str]]:
-    """History features for the first table, whose customers are `codes`, counted over all."""
-    new = tables[0]
-    times = [history.read_order_times(table, str(settings.time)) for table in tables]
+    """History features for the first table, already read as `new`, counted over all of them."""
+    settings, count = tables[0].settings, len(new.times)
+    times = [new.times, *(history.read_order_times(t, str(settings.time)) for t in tables[1:])]
     warnings = _check_start(tables, min(t.min() for t in times), first_time)
 
+    codes = new.customers
     if len(tables) > 1:
         codes, respelled = _customer_codes([table[str(settings.customer)] for table in tables])
         warnings += respelled
@@ -38,7 +38,7 @@ def with_history(
         tables[-1].require([str(settings.label)])
         known = []
         for table, ordered_at in zip(tables, times, strict=True):
-            outcomes, unknown = new_outcomes(table)
+            outcomes, unknown = (new_labels, []) if table is tables[0] else new_outcomes(table)
             cancelled, at = outcomes == 1, np.full(len(table), history.NEVER)
             warnings += unknown
             if cancelled.any():
@@ -51,9 +51,9 @@ def with_history(
 
     if len(tables) == 1:
         return history.history_features(built, orders, orders, cancelled_at), warnings
-    asked = history.Events(codes[: len(new)], times[0])
-    warnings += _misfit_warnings(asked, history.Events(codes[len(new) :], times[1]))
-    once = _each_order_once(orders, len(new), cancelled_at)
+    asked = history.Events(codes[:count], times[0])
+    warnings += _misfit_warnings(asked, history.Events(codes[count:], times[1]))
+    once = _each_order_once(orders, count, cancelled_at)
     orders = history.Events(codes[once], orders.times[once])
     cancelled_at = None if cancelled_at is None else cancelled_at[once]
     return history.history_features(built, asked, orders, cancelled_at), warnings

@@ -67,13 +67,13 @@ def read_cancellation_times(
     if settings.outcome_delay is not None:
         assumed = np.where(cancelled, ordered_at + DAY * settings.outcome_delay, NEVER)
     if not settings.outcome_time or settings.outcome_time not in table:
-        absent = (
-            settings.outcome_time and f"{table.source} has no column {settings.outcome_time!r}. "
-        )
+        absent = ""
+        if settings.outcome_time:
+            absent = f"{table.source} has no column {settings.outcome_time!r}. "
         if settings.outcome_delay is not None:
             return assumed, [f"{absent}--outcome-delay stands in for it."] if absent else []
         raise InputError(
-            f"{absent or ''}PreviousCancellations must know when each cancellation became known.",
+            f"{absent}PreviousCancellations must know when each cancellation became known.",
             "Name that column with --outcome-time, or give the usual days with --outcome-delay.",
         )
 

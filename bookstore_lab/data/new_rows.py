@@ -43,11 +43,10 @@ def load_new_orders(
 
     outcomes, unknown = new_outcomes(table)
     warnings = table.repeat_warnings(needed) + customers.warnings + unknown
-    if built:
+    if built and times is not None:
         tables = [table] if earlier is None else [table, read_table(earlier, keys, settings)]
-        features, more = with_history(
-            tables, customers.codes, settings, built, np.datetime64(first_time)
-        )
+        new = history.Events(customers.codes, times)
+        features, more = with_history(tables, new, outcomes, built, np.datetime64(first_time))
         columns |= features
         warnings += more
     elif earlier is not None:

@@ -148,8 +148,10 @@ def _refuse_year_first(
 ) -> None:
     """24-11-05 also reads with the year last, but a column of such days then sprawls."""
     short = np.array([bool(re.fullmatch(r"\d\d([./-]\d\d?){2}", day)) for day in days])
+    if not short.any():
+        return
     other = _days([f"20{day}" for day in days], True)[short]
-    if short.any() and np.ptp(other) < np.ptp(read[short]):
+    if np.ptp(other) < np.ptp(read[short]):
         column.refuse(
             short[day_of_row],
             "could start with the year",

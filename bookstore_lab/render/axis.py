@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bookstore_lab.metrics.thresholds import ABOVE_ONE, LARGEST
+from bookstore_lab.render.wording import is_extreme
 from bookstore_lab.results import BinaryResult, Point
 
 
@@ -18,7 +18,7 @@ class ThresholdAxis(NamedTuple):
 
 def threshold_axis(result: BinaryResult) -> ThresholdAxis:
     assert result.choice
-    points = [p for p in result.choice.sweep if abs(p.threshold) not in (LARGEST, ABOVE_ONE)]
+    points = [p for p in result.choice.sweep if not is_extreme(p.threshold)]
     # Past the first threshold that flags nobody, nothing more happens.
     points = points[: sum(point.counts.flagged > 0 for point in points) + 1]
     middle = max(at for at, counts in points if (counts.recall or 0) >= 0.5)

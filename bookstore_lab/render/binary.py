@@ -153,7 +153,7 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
     if choice.threshold is None:
         return "A lower threshold catches more, at the price of more false alarms."
     at = wording.threshold(choice.threshold)
-    counts = next(point.counts for point in choice.sweep if point.threshold == choice.threshold)
+    counts = choice.counts
     flags = f"flags {counts.flagged / counts.rows:.1%} of these {nouns(result).rows}"
     if settings.threshold is not None:
         return f"The given threshold, {at}, {flags}."

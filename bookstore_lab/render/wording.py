@@ -1,5 +1,6 @@
 """Numbers and names as every view spells them."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS, Range
@@ -97,11 +98,9 @@ def within_capacity(result: BinaryResult, baseline: str) -> bool:
     return counts.flagged <= most_flagged(counts.rows, result.settings.capacity)
 
 
-def rival(result: BinaryResult) -> str:
+def rival(result: BinaryResult, among: Iterable[str] = BASELINES) -> str:
     """The baseline to beat: the cheapest that could be used, so a poor rule flatters no model."""
-    usable = [
-        name for name in BASELINES if name in result.savings and within_capacity(result, name)
-    ]
+    usable = [name for name in among if name in result.savings and within_capacity(result, name)]
     return min(usable, key=lambda name: result.savings[name].value)
 
 
@@ -144,8 +143,7 @@ def verdict(result: BinaryResult) -> str:
     rows, first = nouns(result).rows, rival(result)
     sentences = [f"On the {result.splits['test'].rows:,} test {rows}, the {_saving(result, first)}"]
     if first == "rule":
-        trivial = [name for name in ("nobody", "everybody") if within_capacity(result, name)]
-        second = min(trivial, key=lambda name: result.savings[name].value)
+        second = rival(result, among=("nobody", "everybody"))
         sentences += [*_reversal(result), f"The {_saving(result, second)}"]
     elif "rule" in result.savings and within_capacity(result, "rule"):
         sentences.append(f"The {_saving(result, 'rule')}")
@@ -159,8 +157,7 @@ def _reversal(result: BinaryResult) -> list[str]:
     choice = result.choice
     if not (choice and choice.rule and "validation" in result.splits):
         return []
-    chosen = next(point.counts for point in choice.sweep if point.threshold == choice.threshold)
-    lead = (choice.rule.cost or 0) - (chosen.cost or 0)
+    lead = (choice.rule.cost or 0) - (choice.counts.cost or 0)
     if lead * result.savings["rule"].value >= 0:
         return []
     amount = money(abs(lead), result.settings.currency)

@@ -19,10 +19,11 @@ from bookstore_lab.results import Replication
 
 
 def finding(result: Replication) -> tuple[str, str]:
-    seeds = {claim: round(share * result.seeds) for claim, share in result.claims}
+    nobody = result.seeds_where("the model beats flagging nobody")
+    rule = result.seeds_where("the model beats the rule")
     return (
-        f"The model beats flagging nobody in {seeds['the model beats flagging nobody']} of "
-        f"{result.seeds} seeds, and the rule in {seeds['the model beats the rule']}",
+        f"The model beats flagging nobody in {nobody} of {result.seeds} seeds, "
+        f"and the rule in {rule}",
         "The lab, rerun on seeds that nobody picked. Each row has its own scale.",
     )
 
