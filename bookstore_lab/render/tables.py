@@ -97,9 +97,9 @@ def _defused(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     risky = pc.is_in(first, pa.array(list("=+-@\t\r"), cells.type))
     if not pc.any(risky).as_py():
         return cells
-    number = pc.match_substring_regex(
-        cells, rf"^ *[+-]{CURRENCY}?[\d., ]*([eE][+-]?\d+)?(%|{CURRENCY})?$"
-    )
+    # No letters before an amount: to a spreadsheet, -EUR1 is a formula on cell EUR1.
+    plain, amount = r"[\d., ]*([eE][+-]?\d+)?%?", rf"\p{{Sc}}?\d[\d., ]*{CURRENCY}?"
+    number = pc.match_substring_regex(cells, f"^ *[+-]({plain}|{amount})$")
     return pc.if_else(pc.and_not(risky, number), pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 

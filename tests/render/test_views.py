@@ -3,12 +3,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from helpers import COSTS
 from matplotlib.figure import Figure
 
 import bookstore_lab as lab
 from bookstore_lab.render.figures import figure_files
+from bookstore_lab.render.tables import write_csv
 
 RNG = np.random.default_rng(0)
 RISK = RNG.beta(1, 5, 400)
@@ -84,3 +86,8 @@ def test_the_verdict_is_against_the_cheapest_baseline_that_could_be_used():
     limited = lab.to_dict(lab.cancel(capacity=0.01, false_alarm_cost=0.1))["verdict"]
     assert "flagging nobody" in limited and "past the capacity" in limited
     assert "everybody" not in limited
+
+
+def test_a_signed_amount_is_left_alone_but_not_one_that_reads_as_a_cell():
+    write_csv(pa.table({"a": ["-$5.00", "-5 TL", "-EUR1", "+TL"]}), file := io.BytesIO())
+    assert file.getvalue().decode().splitlines()[1:] == ["-$5.00", "-5 TL", "'-EUR1", "'+TL"]
