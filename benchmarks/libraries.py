@@ -13,7 +13,7 @@ from benchmarks.coverage import coverage
 from benchmarks.inputs import labelled_scores
 from benchmarks.timing import call, report, report_ratio, side_by_side
 from bookstore_lab.data.reviews import load_reviews
-from bookstore_lab.experiments.seeds import fresh_seeds
+from bookstore_lab.teaching.seeds import fresh_seeds
 from bookstore_lab.experiments.topics import out_of_fold
 from bookstore_lab.metrics import bootstrap
 from bookstore_lab.metrics.counts import Counts

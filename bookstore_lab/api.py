@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bookstore_lab.data.reading import Source
+from bookstore_lab.files.reading import Source
 from bookstore_lab.errors import InputError
 from bookstore_lab.experiments.evaluate import run_evaluate
 from bookstore_lab.experiments.predict import run_predict
 from bookstore_lab.models.saved import OrderModel, TopicModel, read_model, write_model
 from bookstore_lab.render.as_json import to_dict
-from bookstore_lab.render.files import write_all
+from bookstore_lab.files.outputs import write_all
 from bookstore_lab.render.page import as_fragment, write_page
 from bookstore_lab.render.tables import joined_frame
 from bookstore_lab.render.terminal import with_warnings
@@ -62,7 +62,7 @@ def topics(reviews: Source | None = None, suspects: bool = False, **options: Any
 
 def replicate(seeds: int = 200, jobs: int | None = None) -> Replication:
     """Both experiments on fresh seeds, beside the post's figures."""
-    from bookstore_lab.experiments.replicate import run_replicate
+    from bookstore_lab.teaching.replicate import run_replicate
 
     return run_replicate(seeds, jobs)
 

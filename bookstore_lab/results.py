@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data.table import Table
+from bookstore_lab.files.table import Table
 from bookstore_lab.metrics.bootstrap import Range
 from bookstore_lab.metrics.calibration import Band
 from bookstore_lab.metrics.counts import Counts

@@ -1,6 +1,7 @@
 """When two spellings are the same name, and what the words of a text are, in any script."""
 
 import unicodedata
+from collections.abc import Sequence
 
 import regex
 
@@ -32,3 +33,9 @@ def words(text: str) -> list[str]:
         else:
             found += _WORD.findall(chunk)
     return found
+
+
+def match_names(names: Sequence[str], known: Sequence[str]) -> list[int]:
+    """The position in `known` of each name, however it is spelled; -1 where it is not there."""
+    position = {fold(name): position for position, name in enumerate(known)}
+    return [position.get(fold(name), -1) for name in names]

@@ -5,7 +5,7 @@ from functools import cache
 
 import bookstore_lab as lab
 from bookstore_lab import post
-from bookstore_lab.experiments.pitfalls import run_pitfall
+from bookstore_lab.teaching.pitfalls import run_pitfall
 from bookstore_lab.render.report import sections
 from bookstore_lab.render.wording import cell, decision_name
 from bookstore_lab.settings import DEFAULT_SEED

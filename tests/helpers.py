@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from bookstore_lab.data.reading import read_table
+from bookstore_lab.files.reading import read_table
 from bookstore_lab.settings import Settings
 
 ROOT = Path(__file__).parent.parent

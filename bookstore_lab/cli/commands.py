@@ -10,7 +10,7 @@ from bookstore_lab import progress
 from bookstore_lab.cli.delivery import Delivery
 from bookstore_lab.cli.messages import showing_progress, tell
 from bookstore_lab.cli.options import DECISION, PATH, SPELLING, options
-from bookstore_lab.render.files import write_all
+from bookstore_lab.files.outputs import write_all
 from bookstore_lab.settings import Settings, nothing_to_save, order_settings, review_settings
 
 PITFALLS = ("accuracy", "test-tuning", "calibration", "same-seed", "label-errors", "leakage")
@@ -134,7 +134,7 @@ def generate(
 @options("seeds jobs config json out")
 def replicate(**given: Any) -> None:
     """Rerun the lab on 200 fresh seeds, beside the post's figures."""
-    from bookstore_lab.experiments.replicate import run_replicate
+    from bookstore_lab.teaching.replicate import run_replicate
 
     Delivery(given).run("replicate", partial(run_replicate, given["seeds"] or 200, given["jobs"]))
 
@@ -144,7 +144,7 @@ def replicate(**given: Any) -> None:
 @options("seeds jobs json")
 def pitfall(name: str, **given: Any) -> None:
     """Make a classic mistake on purpose, and measure the damage."""
-    from bookstore_lab.experiments.pitfalls import run_pitfall
+    from bookstore_lab.teaching.pitfalls import run_pitfall
 
     Delivery(given).run(name, partial(run_pitfall, name, given["seeds"], given["jobs"]))
 
@@ -156,6 +156,6 @@ def pitfall(name: str, **given: Any) -> None:
 @options("jobs")
 def pick_seed(start: int, jobs: int | None) -> None:
     """Repeat the search that picked the default seed (about a minute)."""
-    from bookstore_lab.experiments.pick_seed import run_pick_seed
+    from bookstore_lab.teaching.pick_seed import run_pick_seed
 
     Delivery({}).run("seed", partial(run_pick_seed, start, jobs))

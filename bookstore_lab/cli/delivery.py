@@ -12,7 +12,7 @@ import click
 from bookstore_lab import progress
 from bookstore_lab.cli.messages import showing_progress, tell, width
 from bookstore_lab.cli.options import drop_overruled
-from bookstore_lab.render.files import check_targets, write_all
+from bookstore_lab.files.outputs import check_targets, write_all
 
 if TYPE_CHECKING:
     from bookstore_lab.render.tables import Writer

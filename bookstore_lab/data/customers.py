@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bookstore_lab.data.table import Column, encode, is_missing
+from bookstore_lab.files.table import Column, encode, is_missing
 from bookstore_lab.words import fold
 
 

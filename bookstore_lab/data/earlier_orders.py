@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from bookstore_lab.data import history
-from bookstore_lab.data.columns import new_outcomes
+from bookstore_lab.files.values import new_outcomes
 from bookstore_lab.data.customers import fingerprint, identify
-from bookstore_lab.data.table import Column, Table
+from bookstore_lab.files.table import Column, Table
 from bookstore_lab.errors import InputError
 
 ENOUGH_ROWS = 20  # for a share of them to mean anything

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bookstore_lab.data.table import Table
-from bookstore_lab.data.times import read_times
+from bookstore_lab.files.table import Table
+from bookstore_lab.files.times import read_times
 from bookstore_lab.errors import InputError
 from bookstore_lab.settings import Settings
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data.table import header_key
+from bookstore_lab.files.table import header_key
 from bookstore_lab.errors import InputError, quoted
 
 # A feature is refused when, alone, it gets this share of each class right on average.

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab.data import history
-from bookstore_lab.data.columns import new_outcomes, read_feature
+from bookstore_lab.files.values import new_outcomes, read_feature
 from bookstore_lab.data.customers import identify
 from bookstore_lab.data.earlier_orders import with_history
-from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.table import Table
+from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.files.table import Table
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
 
 

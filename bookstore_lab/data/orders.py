@@ -8,11 +8,11 @@ import pandas as pd
 
 from bookstore_lab import progress
 from bookstore_lab.data import history, splits
-from bookstore_lab.data.columns import read_feature, read_labels
+from bookstore_lab.files.values import read_feature, read_labels
 from bookstore_lab.data.customers import Customers, fingerprint, identify
-from bookstore_lab.data.reading import Source, read_table
+from bookstore_lab.files.reading import Source, read_table
 from bookstore_lab.data.rules import Condition, apply_rule
-from bookstore_lab.data.table import Table, header_key
+from bookstore_lab.files.table import Table, header_key
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.settings import HISTORY_FEATURES, Settings
 

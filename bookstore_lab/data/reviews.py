@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from bookstore_lab import progress
 from bookstore_lab.data import history, splits
-from bookstore_lab.data.columns import read_classes, read_feature
+from bookstore_lab.files.values import read_classes, read_feature
 from bookstore_lab.data.customers import Customers, fingerprint, identify
 from bookstore_lab.data.orders import check_features
-from bookstore_lab.data.reading import Source, read_table
-from bookstore_lab.data.table import Column, Table
+from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.files.table import Column, Table
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.settings import Settings
 from bookstore_lab.words import words

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data.columns import TRUTH
+from bookstore_lab.files.values import TRUTH
 from bookstore_lab.errors import InputError, nearest, quoted
 from bookstore_lab.words import fold
 

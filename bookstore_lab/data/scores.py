@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab.data import splits
-from bookstore_lab.data.columns import (
+from bookstore_lab.files.values import (
     label_key,
     read_classes,
     read_feature,
@@ -16,10 +16,10 @@ from bookstore_lab.data.columns import (
 )
 from bookstore_lab.data.customers import Customers, identify
 from bookstore_lab.data.history import read_order_times
-from bookstore_lab.data.numbers import read_numbers
-from bookstore_lab.data.reading import Source, read_table
+from bookstore_lab.files.numbers import read_numbers
+from bookstore_lab.files.reading import Source, read_table
 from bookstore_lab.data.rules import Condition, apply_rule
-from bookstore_lab.data.table import Column, Table
+from bookstore_lab.files.table import Column, Table
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.settings import Settings
 from bookstore_lab.words import fold

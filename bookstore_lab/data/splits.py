@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bookstore_lab.data.columns import read_categories
+from bookstore_lab.files.values import read_categories
 from bookstore_lab.data.customers import Customers
-from bookstore_lab.data.table import Column
+from bookstore_lab.files.table import Column
 from bookstore_lab.errors import InputError
 from bookstore_lab.words import fold
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.reading import Source
+from bookstore_lab.files.reading import Source
 from bookstore_lab.data.splits import TEST, TRAIN, VALIDATION
 from bookstore_lab.experiments import fitting
 from bookstore_lab.experiments.choosing import choose

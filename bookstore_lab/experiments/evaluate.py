@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bookstore_lab.data import scores, splits
-from bookstore_lab.data.reading import Source
+from bookstore_lab.files.reading import Source
 from bookstore_lab.data.scores import Scored
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.experiments.choosing import choose

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab import progress
-from bookstore_lab.data.columns import read_categories, read_feature
+from bookstore_lab.files.values import read_categories, read_feature
 from bookstore_lab.data.new_rows import NewOrders, load_new_orders
-from bookstore_lab.data.reading import Source, read_table
+from bookstore_lab.files.reading import Source, read_table
 from bookstore_lab.data.reviews import read_words
-from bookstore_lab.data.table import NO_CLASS
+from bookstore_lab.files.table import NO_CLASS
 from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.metrics.drift import Rate
 from bookstore_lab.models.saved import OrderModel, TopicModel

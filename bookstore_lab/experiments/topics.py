@@ -9,7 +9,7 @@ import pandas as pd
 from bookstore_lab import progress
 from bookstore_lab.data import splits
 from bookstore_lab.data.leaks import check_leaks
-from bookstore_lab.data.reading import Source
+from bookstore_lab.files.reading import Source
 from bookstore_lab.data.reviews import Reviews, load_reviews
 from bookstore_lab.data.scores import Classified
 from bookstore_lab.errors import InputError

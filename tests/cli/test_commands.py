@@ -13,7 +13,7 @@ from matplotlib import pyplot
 
 from bookstore_lab import InputError
 from bookstore_lab.cli.options import OPTIONS
-from bookstore_lab.render.files import write_all
+from bookstore_lab.files.outputs import write_all
 
 MODULE = [sys.executable, "-m", "bookstore_lab"]
 

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 import bookstore_lab as lab
 from bookstore_lab.data import splits
 from bookstore_lab.data.customers import identify
-from bookstore_lab.data.reading import read_table
+from bookstore_lab.files.reading import read_table
 from bookstore_lab.metrics.scores import RANKING_METRICS, TITLES, Metric
 from bookstore_lab.models.encoding import Encoding
 from bookstore_lab.models.orders import MODELS

@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 
 import bookstore_lab as lab
-from bookstore_lab.experiments.pick_seed import tells_the_story
-from bookstore_lab.experiments.pitfalls import run_pitfall
-from bookstore_lab.experiments.seeds import fresh_seeds
+from bookstore_lab.teaching.pick_seed import tells_the_story
+from bookstore_lab.teaching.pitfalls import run_pitfall
+from bookstore_lab.teaching.seeds import fresh_seeds
 from bookstore_lab.settings import DEFAULT_SEED
 
 

@@ -9,26 +9,26 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from bookstore_lab.data import limits
-from bookstore_lab.data.delimited import find_header
-from bookstore_lab.data.frames import cells_of
-from bookstore_lab.data.table import Table, no_such_column
 from bookstore_lab.errors import InputError, listing, quoted
-from bookstore_lab.settings import Settings
+from bookstore_lab.files import limits
+from bookstore_lab.files.delimited import find_header
+from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.frames import cells_of
+from bookstore_lab.files.table import Table, no_such_column
 
 
-def read_workbook(path: Path, needed: Sequence[str], settings: Settings) -> Table:
+def read_workbook(path: Path, needed: Sequence[str], file_format: FileFormat) -> Table:
     _check_size(path)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         names = book.sheet_names
         sheets = {
             name: _rows(book.get_sheet_by_name(name, load_merged_cells=True))
             for name in names
-            if settings.sheet in (None, name)
+            if file_format.sheet in (None, name)
         }
     if not sheets:
         has = listing([quoted(name) for name in names])
-        raise InputError(f"{path} has no sheet {quoted(settings.sheet)}.", f"It has {has}.")
+        raise InputError(f"{path} has no sheet {quoted(file_format.sheet)}.", f"It has {has}.")
 
     headers = {name: find_header(rows, needed) for name, rows in sheets.items()}
     complete = [quoted(name) for name, header in headers.items() if not header.missing]
@@ -43,7 +43,7 @@ def read_workbook(path: Path, needed: Sequence[str], settings: Settings) -> Tabl
     body = pd.DataFrame(sheets[name][header.row + 1 :], columns=header.names, dtype=object)
     source = f"{path}, sheet {quoted(name)}" if len(names) > 1 else str(path)
     numbers = np.arange(len(body)) + header.row + 2
-    return Table.of(source, cells_of(body.where(body != "", None)), settings, numbers)
+    return Table.of(source, cells_of(body.where(body != "", None)), file_format, numbers)
 
 
 def _rows(sheet: CalamineSheet) -> list[list]:

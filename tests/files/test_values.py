@@ -3,10 +3,10 @@ import pytest
 from helpers import column
 
 from bookstore_lab import InputError
-from bookstore_lab.data.columns import read_categories, read_feature, read_labels
+from bookstore_lab.files.values import read_categories, read_feature, read_labels
 from bookstore_lab.data.customers import identify
-from bookstore_lab.data.numbers import read_numbers
-from bookstore_lab.data.times import read_times
+from bookstore_lab.files.numbers import read_numbers
+from bookstore_lab.files.times import read_times
 from bookstore_lab.words import words
 
 NAN = float("nan")

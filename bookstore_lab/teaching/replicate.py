@@ -3,7 +3,7 @@
 import numpy as np
 
 from bookstore_lab import post
-from bookstore_lab.experiments.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
+from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
 from bookstore_lab.results import BinaryResult, Claim, ClassesResult, Replication, Spread
 from bookstore_lab.settings import DEFAULT_SEED
 

@@ -11,9 +11,9 @@ import numpy as np
 from bookstore_lab import post
 from bookstore_lab.data import splits
 from bookstore_lab.data.customers import identify
-from bookstore_lab.data.reading import read_table
-from bookstore_lab.experiments.replicate import order_figures, review_figures
-from bookstore_lab.experiments.seeds import lab_orders, lab_reviews, over_seeds
+from bookstore_lab.files.reading import read_table
+from bookstore_lab.teaching.replicate import order_figures, review_figures
+from bookstore_lab.teaching.seeds import lab_orders, lab_reviews, over_seeds
 from bookstore_lab.metrics.scores import roc_auc
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.results import BinaryResult, ClassesResult, Section

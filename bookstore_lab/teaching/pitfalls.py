@@ -12,7 +12,7 @@ from bookstore_lab.data.scores import Scored
 from bookstore_lab.experiments import fitting
 from bookstore_lab.experiments.cancel import run_cancel
 from bookstore_lab.experiments.choosing import choose
-from bookstore_lab.experiments.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
+from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
 from bookstore_lab.metrics.calibration import Z_95
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import roc_auc

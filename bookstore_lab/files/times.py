@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from dateutil import parser
 
-from bookstore_lab.data.numbers import read_numbers
-from bookstore_lab.data.table import Column, encode, is_missing
 from bookstore_lab.errors import InputError
+from bookstore_lab.files.numbers import read_numbers
+from bookstore_lab.files.table import Column, encode, is_missing
 
 TIME = "datetime64[us]"
 REMEDY = "Correct it, or give the spelling with --date-format, such as '%d.%m.%Y %H:%M'."
@@ -28,13 +28,13 @@ _THREE_NUMBERS = re.compile(r"(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?")
 
 def read_times(column: Column) -> np.ndarray:
     """Times in UTC, with NaT where one is missing. A time with no zone is taken as UTC."""
-    settings = column.table.settings
+    file_format = column.table.file_format
     try:
-        return _read(column, settings.date_format)
+        return _read(column, file_format.date_format)
     except InputError:
-        if settings.date_format or not settings.usual_date_format:
+        if file_format.date_format or not file_format.usual_date_format:
             raise
-        return _read(column, settings.usual_date_format)
+        return _read(column, file_format.usual_date_format)
 
 
 def _read(column: Column, spelling: str | None) -> np.ndarray:

@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from bookstore_lab.data import limits
-from bookstore_lab.data.table import Table, header_key, no_such_column
 from bookstore_lab.errors import InputError, quoted
-from bookstore_lab.settings import Settings
+from bookstore_lab.files import limits
+from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.table import Table, header_key, no_such_column
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 50
@@ -44,14 +44,14 @@ def find_header(rows: Iterable[Sequence[object]], needed: Sequence[str]) -> Head
     return max(candidates, key=lambda header: header.fit, default=Header(0, [], list(needed)))
 
 
-def read_delimited(path: Path, needed: Sequence[str], settings: Settings) -> Table:
-    encoding = settings.encoding or "utf-8"
+def read_delimited(path: Path, needed: Sequence[str], file_format: FileFormat) -> Table:
+    encoding = file_format.encoding or "utf-8"
     try:
         "".encode(encoding)
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}.", _ENCODING_REMEDY) from None
     try:
-        return _read(path, needed, settings, codecs.lookup(encoding).name)
+        return _read(path, needed, file_format, codecs.lookup(encoding).name)
     except (UnicodeError, pa.ArrowInvalid) as error:
         if isinstance(error, pa.ArrowInvalid) and "invalid UTF8" not in str(error):
             raise
@@ -61,7 +61,7 @@ def read_delimited(path: Path, needed: Sequence[str], settings: Settings) -> Tab
 _ENCODING_REMEDY = "Name the encoding with --encoding, such as cp1254, cp1252 or utf-16."
 
 
-def _read(path: Path, needed: Sequence[str], settings: Settings, encoding: str) -> Table:
+def _read(path: Path, needed: Sequence[str], file_format: FileFormat, encoding: str) -> Table:
     line_count = _count_lines(path)
     with _open_text(path, encoding) as file:
         lines = io.StringIO(file.read(BLOCK // 16).removeprefix("\ufeff"), newline="").readlines()
@@ -112,7 +112,7 @@ def _read(path: Path, needed: Sequence[str], settings: Settings, encoding: str) 
         if len(numbers) != len(cells):
             raise InputError(f"{path}: its rows cannot be told apart.", "Check its quotes.")
     cells = cells.rename_columns(header.names)
-    return Table.of(str(path), cells, settings, numbers, point_is_likely=separator == ",")
+    return Table.of(str(path), cells, file_format, numbers, point_is_likely=separator == ",")
 
 
 def _layout(lines: list[str], needed: Sequence[str]) -> tuple[str, Header, int]:

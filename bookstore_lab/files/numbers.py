@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bookstore_lab.data.table import Column, Table, encode, is_missing
+from bookstore_lab.files.table import Column, Table, encode, is_missing
 
 SAMPLE = 2_000
 CURRENCY = r"(?:[$€£₺¥₹]|TL|TRY|USD|EUR|GBP)"
@@ -75,7 +75,7 @@ def _refuse_mixed_currencies(column: Column, distinct: pa.Array, codes: np.ndarr
 
 
 def _plainly_written(column: Column) -> bool:
-    given = column.table.settings.decimal
+    given = column.table.file_format.decimal
     if given:
         return given == "."
     sample = column.cells.slice(0, SAMPLE)
@@ -99,7 +99,7 @@ def _evidence(bare: pa.Array) -> str | None:
 
 
 def _decimal_mark(column: Column, bare: pa.Array, codes: np.ndarray) -> str:
-    if mark := column.table.settings.decimal or _evidence(bare):
+    if mark := column.table.file_format.decimal or _evidence(bare):
         return mark
     point, comma = _readable(bare)
     either = point & comma & np.asarray(pc.match_substring_regex(bare, "[.,]"))
@@ -107,8 +107,8 @@ def _decimal_mark(column: Column, bare: pa.Array, codes: np.ndarray) -> str:
         return "."
     if len(marks := _marks_elsewhere(column.table)) == 1:
         return marks.pop()
-    if column.table.settings.usual_decimal:
-        return column.table.settings.usual_decimal
+    if column.table.file_format.usual_decimal:
+        return column.table.file_format.usual_decimal
     if column.table.point_is_likely:
         either &= np.asarray(pc.match_substring(bare, ","))
     column.refuse(

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from bookstore_lab import InputError
-from bookstore_lab.data import limits
-from bookstore_lab.data.numbers import read_numbers
+from bookstore_lab.files import limits
+from bookstore_lab.files.numbers import read_numbers
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.reading import read_table
+from bookstore_lab.files.reading import read_table
 from bookstore_lab.settings import BOOKSTORE_ORDERS, Settings
 from data_gen import generate_orders
 

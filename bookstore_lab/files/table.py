@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bookstore_lab.errors import InputError, listing, nearest, quoted
-from bookstore_lab.settings import Settings
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.words import fold
 
 # What databases and spreadsheets write for "no value". In a category, these are names.
@@ -81,16 +81,17 @@ class Table:
     source: str  # what messages call it
     cells: pa.Table
     row_numbers: np.ndarray  # as a spreadsheet would show them
-    settings: Settings
+    file_format: FileFormat
     point_is_likely: bool = True  # whether 1.234 may be read as a decimal, failing other evidence
     frame: pd.DataFrame | None = None  # the caller's own, if it came as one
+    warnings: list[str] = field(default_factory=list)  # grows as columns are read
 
     @classmethod
     def of(
         cls,
         source: str,
         cells: pa.Table,
-        settings: Settings,
+        file_format: FileFormat,
         row_numbers: np.ndarray | None = None,
         point_is_likely: bool = True,
     ) -> "Table":
@@ -105,7 +106,11 @@ class Table:
             raise InputError(f"{source} has no rows below its header.", "Check the export.")
         numbers = np.flatnonzero(kept) + 1 if row_numbers is None else row_numbers[kept]
         return cls(
-            source, cells.filter(kept) if len(empty) else cells, numbers, settings, point_is_likely
+            source,
+            cells.filter(kept) if len(empty) else cells,
+            numbers,
+            file_format,
+            point_is_likely,
         )
 
     def __len__(self) -> int:
@@ -123,6 +128,11 @@ class Table:
                 "Rename all but one.",
             )
         return Column(name, self.cells.column(position), self)
+
+    def spelling(self) -> FileFormat:
+        """How the columns read so far were spelled, for a saved model to remember."""
+        given = self.file_format
+        return FileFormat(usual_decimal=given.decimal, usual_date_format=given.date_format)
 
     def require(self, names: Sequence[str]) -> None:
         if missing := [name for name in names if name not in self]:

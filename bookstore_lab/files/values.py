@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from bookstore_lab.data import limits
-from bookstore_lab.data.numbers import SAMPLE, parse_numbers
-from bookstore_lab.data.table import MISSING_WORDS, NO_CLASS, Column, Table, header_key
 from bookstore_lab.errors import InputError, listing, quoted
+from bookstore_lab.files import limits
+from bookstore_lab.files.numbers import SAMPLE, parse_numbers
+from bookstore_lab.files.table import MISSING_WORDS, NO_CLASS, Column
 from bookstore_lab.words import fold
 
 YES = ("1", "true", "yes", "y", "t", "evet", "doğru")
@@ -73,33 +73,6 @@ def read_outcomes(column: Column, positive: str | None, pending: bool = False) -
     return np.where(empty, np.nan, keys == wanted)[values.codes]
 
 
-def new_outcomes(table: Table) -> tuple[np.ndarray, list[str]]:
-    """For `predict`. A value that training never saw, such as "pending", is no outcome yet."""
-    settings = table.settings
-    if settings.label not in table:
-        return np.full(len(table), np.nan), []
-    column = table[str(settings.label)]
-    if settings.negative is None:
-        return read_outcomes(column, settings.positive, pending=True), []
-    codes, spellings = column.distinct()
-    meaning = {
-        "no": 0.0,
-        label_key(settings.negative): 0.0,
-        label_key(settings.positive or "1"): 1.0,
-    }
-    outcomes = np.array([meaning.get(label_key(name), np.nan) for name in spellings])
-    others = [
-        quoted(name)
-        for name, outcome in zip(spellings, outcomes, strict=True)
-        if np.isnan(outcome) and fold(name) not in MISSING_WORDS
-    ]
-    warning = (
-        f"{column.where} holds {listing(sorted(others))}, unseen in training. Those outcomes "
-        "count as not yet known; if they are only spelled otherwise, give --positive."
-    )
-    return outcomes[codes], [warning] if others else []
-
-
 def read_labels(column: Column, positive: str | None) -> np.ndarray:
     labels = read_outcomes(column, positive) == 1
     if labels.all() or not labels.any():
@@ -117,8 +90,7 @@ def label_key(name: str) -> str:
 
 def read_feature(column: Column, kind: str | None = None) -> np.ndarray | pd.Categorical:
     """Numbers (yes and no are 1 and 0) or categories. `kind` is what a saved model expects."""
-    named = map(header_key, column.table.settings.categorical)
-    if kind == "category" or header_key(column.name) in named:
+    if kind == "category":
         return read_categories(column)
     if kind is None and _holds_codes(column):
         return read_categories(column)

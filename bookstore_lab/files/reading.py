@@ -12,28 +12,28 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from bookstore_lab import progress
-from bookstore_lab.data import limits
-from bookstore_lab.data.delimited import read_delimited
-from bookstore_lab.data.frames import cells_of, plain
-from bookstore_lab.data.table import Table
-from bookstore_lab.data.workbook import read_workbook
 from bookstore_lab.errors import InputError
-from bookstore_lab.settings import Settings
+from bookstore_lab.files import limits
+from bookstore_lab.files.delimited import read_delimited
+from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.frames import cells_of, plain
+from bookstore_lab.files.table import Table
+from bookstore_lab.files.workbook import read_workbook
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
-def read_table(source: Source, needed: Sequence[str], settings: Settings) -> Table:
+def read_table(source: Source, needed: Sequence[str], file_format: FileFormat) -> Table:
     """`needed` are the columns that must be there. They also show which row is the header."""
     if isinstance(source, pd.DataFrame):
-        table = replace(Table.of("the data", cells_of(source), settings), frame=source[:])
+        table = replace(Table.of("the data", cells_of(source), file_format), frame=source[:])
     else:
-        table = _read_file(Path(source), needed, settings)
+        table = _read_file(Path(source), needed, file_format)
     table.require(needed)
     return table
 
 
-def _read_file(path: Path, needed: Sequence[str], settings: Settings) -> Table:
+def _read_file(path: Path, needed: Sequence[str], file_format: FileFormat) -> Table:
     if not path.is_file():
         problem = "is not a regular file" if path.exists() else "does not exist"
         raise InputError(f"{path} {problem}.", "Give the path of a CSV, Parquet or xlsx file.")
@@ -47,7 +47,7 @@ def _read_file(path: Path, needed: Sequence[str], settings: Settings) -> Table:
         ".xlsm": read_workbook,
     }
     try:
-        return readers.get(path.suffix.lower(), read_delimited)(path, needed, settings)
+        return readers.get(path.suffix.lower(), read_delimited)(path, needed, file_format)
     except (OSError, EOFError, pa.ArrowException, zipfile.BadZipFile, CalamineError) as error:
         raise InputError(
             f"{path} cannot be read: {str(error).strip().rstrip('.')[:200]}.",
@@ -55,7 +55,7 @@ def _read_file(path: Path, needed: Sequence[str], settings: Settings) -> Table:
         ) from None
 
 
-def _read_parquet(path: Path, needed: Sequence[str], settings: Settings) -> Table:
+def _read_parquet(path: Path, needed: Sequence[str], file_format: FileFormat) -> Table:
     import pyarrow.parquet
 
     pd.io.parquet.get_engine("pyarrow")  # teaches pyarrow the periods and intervals of pandas
@@ -65,5 +65,5 @@ def _read_parquet(path: Path, needed: Sequence[str], settings: Settings) -> Tabl
         limits.check(path, file.metadata.num_rows, sum(group.total_byte_size for group in groups))
         cells = file.read()
     return Table.of(
-        str(path), pa.table(list(map(plain, cells.columns)), cells.column_names), settings
+        str(path), pa.table(list(map(plain, cells.columns)), cells.column_names), file_format
     )

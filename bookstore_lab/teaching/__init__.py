@@ -1,0 +1,1 @@
+"""For the class: the lab on many seeds, the pitfalls, and how the seed was picked."""
