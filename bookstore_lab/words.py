@@ -1,6 +1,7 @@
 """When two spellings are the same name, and what the words of a text are, in any script."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 
 import regex
@@ -35,7 +36,57 @@ def words(text: str) -> list[str]:
     return found
 
 
+def group_names(names: Sequence[str]) -> list[int]:
+    """For each name, the position of the name that stands for all spellings of it.
+
+    Names are one if `fold` makes them equal, unless one has ı where the other has i.
+    """
+    alike = defaultdict(list)
+    for position, name in enumerate(names):
+        alike[fold(name)].append(position)
+    groups = list(range(len(names)))
+    for positions in alike.values():
+        if len(positions) == 1:
+            continue
+        leaders: list[int] = []
+        # Spellings that show their dots lead, and those with a capital I then join them.
+        for position in sorted(positions, key=lambda p: (names[p].count("I"), names[p])):
+            groups[position] = _same_name(names[position], names, leaders)
+            if groups[position] < 0:
+                groups[position] = position
+                leaders.append(position)
+    return groups
+
+
 def match_names(names: Sequence[str], known: Sequence[str]) -> list[int]:
     """The position in `known` of each name, however it is spelled; -1 where it is not there."""
-    position = {fold(name): position for position, name in enumerate(known)}
-    return [position.get(fold(name), -1) for name in names]
+    exact = {name: position for position, name in enumerate(known)}
+    if all(name in exact for name in names):
+        return [exact[name] for name in names]
+    alike = defaultdict(list)
+    for position, name in enumerate(known):
+        alike[fold(name)].append(position)
+    return [
+        exact[name] if name in exact else _same_name(name, known, alike.get(fold(name), []))
+        for name in names
+    ]
+
+
+def _same_name(name: str, known: Sequence[str], candidates: list[int]) -> int:
+    """The candidate whose letters i agree with the name's, or -1. A capital I may be i or ı."""
+    if not candidates:
+        return -1
+    own = _letters_i(name)
+    others = {position: _letters_i(known[position]) for position in candidates}
+    fitting = [
+        position
+        for position, other in others.items()
+        if all(a == b or "I" in (a, b) for a, b in zip(own, other, strict=False))
+    ]
+    # Only Turkish has both Kır and Kir, and there KIR is the first.
+    turkish = [p for p in fitting if others[p].replace("I", "ı") == own.replace("I", "ı")]
+    return (turkish or fitting or [-1])[0]
+
+
+def _letters_i(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKC", name).replace("İ", "i") if c in "iıI")

@@ -112,7 +112,7 @@ def _read(path: Path, needed: Sequence[str], file_format: FileFormat, encoding: 
         if len(numbers) != len(cells):
             raise InputError(f"{path}: its rows cannot be told apart.", "Check its quotes.")
     cells = cells.rename_columns(header.names)
-    return Table.of(str(path), cells, file_format, numbers, point_is_likely=separator == ",")
+    return Table.of(str(path), cells, file_format, numbers, separator)
 
 
 def _layout(lines: list[str], needed: Sequence[str]) -> tuple[str, Header, int]:

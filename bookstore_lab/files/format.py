@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bookstore_lab.errors import InputError
 
+BOTH_MARKS = "both"  # The usual decimal mark of a file whose columns disagreed.
+
 
 @dataclass(frozen=True)
 class FileFormat:

@@ -9,6 +9,7 @@ MOST_BYTES = 4 * 2**30  # after decompression
 MOST_WORKBOOK_BYTES = 2**30
 MOST_SHEET_CELLS = 50_000_000
 MOST_CLASSES = 1_000
+LARGE_TEXT_BYTES = 2**30  # Past this, text needs Arrow's large type: the usual one ends at 2 GiB.
 
 
 def check(path: Path, rows: int, size: int, most_bytes: int | None = None) -> None:

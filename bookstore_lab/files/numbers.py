@@ -1,21 +1,20 @@
 """Numbers as people write them: 1234.5, 1,234.50, 1.234,50, 15% or 440 TL."""
 
-from contextlib import suppress
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bookstore_lab.files.table import Column, Table, encode, is_missing
-
-SAMPLE = 2_000
-CURRENCY = r"(?:[$€£₺¥₹]|TL|TRY|USD|EUR|GBP)"
-
-
-def _pattern(decimal: str) -> str:
-    thousands = "[, ']" if decimal == "." else "[. ']"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+)"
-    return rf"^[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?$"
+from bookstore_lab.errors import InputError, quoted
+from bookstore_lab.files.cells import encode, matches, widened
+from bookstore_lab.files.decimal_marks import (
+    CURRENCY,
+    NUMBER_TYPES,
+    THOUSANDS,
+    Readings,
+    column_mark,
+    file_mark,
+)
+from bookstore_lab.files.table import SAMPLE, Column, is_missing
 
 
 def read_numbers(column: Column, remedy: str = "Correct the value.") -> np.ndarray:
@@ -25,106 +24,95 @@ def read_numbers(column: Column, remedy: str = "Correct the value.") -> np.ndarr
     return values
 
 
+def read_typed_number(text: str, column: Column) -> float:
+    """A number that the user typed to compare with this column, or NaN if it is no number."""
+    typed = pa.array([text.strip()])
+    readings, mark = Readings.of(typed), "."
+    if readings.ambiguous()[0] or readings.needing(","):
+        if column.name not in column.table.decimal_marks:
+            parse_numbers(column)
+        mark = column.table.decimal_marks.get(column.name) or file_mark(column.table) or "."
+    if readings.ambiguous()[0] and mark not in text:
+        as_point, as_comma = (_values(typed, readings, either)[0] for either in ".,")
+        raise InputError(
+            f"{quoted(text)} could mean {as_point:g} or {as_comma:g}, because {column.where} "
+            f"has {mark!r} as its decimal mark.",
+            f"Write it with no thousands separator, and with {mark!r} before any decimals.",
+        )
+    value = _values(typed, readings, mark)[0]
+    return float(value) if np.isfinite(value) else np.nan
+
+
 def parse_numbers(column: Column) -> tuple[np.ndarray, np.ndarray]:
     """The values, and which rows hold something other than a number or nothing."""
     kind = column.cells.type
-    values = None
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
-        values = column.cells.cast(pa.float64(), safe=False).to_numpy()
-    elif column.is_text and _plainly_written(column):
-        with suppress(pa.ArrowInvalid):  # the quick way, for a column with nothing unusual
-            values = column.cells.cast(pa.float64()).to_numpy()
-    if values is not None:
-        return values, np.isinf(values)
+    if pa.types.is_decimal(kind):  # Arrow's direct cast can miss the nearest float.
+        values = widened(column.cells).cast(pa.string()).cast(pa.float64()).to_numpy()
+    elif pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
+        values = widened(column.cells).cast(pa.float64(), safe=False).to_numpy()
+    elif column.mixed is not None:
+        return _parse_mixed(column)
+    elif (values := _parse_plain(column)) is None:
+        return _parse_text(column)
+    return values, np.isinf(values)
 
+
+def _parse_mixed(column: Column) -> tuple[np.ndarray, np.ndarray]:
+    rows, typed, others = column.set_aside(NUMBER_TYPES)
+    values, unreadable = _parse_text(others)
+    values[rows] = [float(str(v)) if isinstance(v, np.floating) else float(v) for v in typed]
+    return values, unreadable | np.isinf(values)
+
+
+def _parse_plain(column: Column) -> np.ndarray | None:
+    """The quick way, for a column such as 1234.5 that Arrow can read and nobody could misread."""
+    if not column.is_text:
+        return None
+    cells, start = column.cells, column.cells.slice(0, SAMPLE).combine_chunks()
+    if _cast(pc.if_else(is_missing(start), None, start)) is None:
+        return None
+    values = None if is_missing(start).any() else _cast(cells)
+    if values is None and (values := _cast(pc.if_else(is_missing(cells), None, cells))) is None:
+        return None
+    if column.table.file_format.decimal != "," and Readings.of(start).evidence() == ".":
+        column.table.decimal_marks[column.name] = "."
+        return values
+    return None if pc.any(pc.match_substring(cells, ".")).as_py() else values
+
+
+def _cast(text: pa.Array | pa.ChunkedArray) -> np.ndarray | None:
+    try:
+        return np.asarray(text.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _parse_text(column: Column) -> tuple[np.ndarray, np.ndarray]:
     codes, distinct = encode(column.text())
-    bare = _bare(distinct)
-    decimal = _decimal_mark(column, bare, codes)
-    readable = pc.match_substring_regex(bare, _pattern(decimal))
-    digits = pc.replace_substring_regex(bare, "[, ']" if decimal == "." else "[. ']", "")
-    digits = pc.if_else(readable, pc.replace_substring(digits, ",", "."), None)
+    readings = Readings.of(distinct)
+    mark = column_mark(column, distinct, readings, codes)
+    values = _values(distinct, readings, mark or ".")
+    _refuse_mixed_currencies(column, pc.if_else(np.isnan(values), None, distinct), codes)
+    unreadable = ~np.isfinite(values) & ~is_missing(distinct)
+    if mark and not unreadable.any():
+        column.table.decimal_marks[column.name] = mark
+    return values[codes], unreadable[codes]
+
+
+def _values(text: pa.Array, readings: Readings, mark: str) -> np.ndarray:
+    digits = pc.replace_substring_regex(readings.bare, THOUSANDS[mark], "")
+    digits = pc.if_else(readings.under[mark], pc.replace_substring(digits, ",", "."), None)
     values = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    # Rounded, so that 1.1% is the same float as 0.011.
-    values = np.where(np.asarray(pc.match_substring(distinct, "%")), _percent(values), values)
-    _refuse_mixed_currencies(column, pc.if_else(readable, distinct, None), codes)
-    return values[codes], (~np.isfinite(values) & ~is_missing(distinct))[codes]
-
-
-def _percent(values: np.ndarray) -> np.ndarray:
-    with np.errstate(over="ignore"):
-        return np.round(values / 100, 14)
-
-
-def _bare(text: pa.Array) -> pa.Array:
-    """Without a currency or percent sign, and with a plain minus in front."""
-    text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
-    for pattern, replacement in [
-        (rf" ?(?:{CURRENCY}|%)$", ""),
-        (r"^\((.+)\)$|^(.*\d)-$", r"-\1\2"),
-        (rf"^(-?)(?:{CURRENCY}|%) ?", r"\1"),
-    ]:
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    return text
+    with np.errstate(over="ignore"):  # Rounding makes 1.1% the same float as 0.011.
+        return np.where(matches(text, "[%％]"), np.round(values / 100, 14), values)
 
 
 def _refuse_mixed_currencies(column: Column, distinct: pa.Array, codes: np.ndarray) -> None:
     (signs,) = pc.extract_regex(distinct, f"(?P<sign>{CURRENCY})").flatten()
     if len(used := signs.drop_null().unique()) > 1:
         other = np.asarray(pc.fill_null(pc.not_equal(signs, used[0]), False))
-        column.refuse(other[codes], f"mixes {used[0]} with another currency", "Convert to one.")
-
-
-def _plainly_written(column: Column) -> bool:
-    given = column.table.file_format.decimal
-    if given:
-        return given == "."
-    sample = column.cells.slice(0, SAMPLE)
-    return _evidence(sample) == "." or not pc.any(pc.match_substring(column.cells, ".")).as_py()
-
-
-def _readable(bare: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """Which values are numbers if the decimal mark is a point, and which if it is a comma."""
-    point, comma = (
-        np.asarray(pc.fill_null(pc.match_substring_regex(bare, _pattern(mark)), False))
-        for mark in ".,"
-    )
-    return point, comma
-
-
-def _evidence(bare: pa.Array) -> str | None:
-    """The decimal mark that more of the values need, if any needs one."""
-    point, comma = _readable(bare)
-    lead = int(point.sum()) - int(comma.sum())
-    return None if lead == 0 else ".,"[lead < 0]
-
-
-def _decimal_mark(column: Column, bare: pa.Array, codes: np.ndarray) -> str:
-    if mark := column.table.file_format.decimal or _evidence(bare):
-        return mark
-    point, comma = _readable(bare)
-    either = point & comma & np.asarray(pc.match_substring_regex(bare, "[.,]"))
-    if not either.any():
-        return "."
-    if len(marks := _marks_elsewhere(column.table)) == 1:
-        return marks.pop()
-    if column.table.file_format.usual_decimal:
-        return column.table.file_format.usual_decimal
-    if column.table.point_is_likely:
-        either &= np.asarray(pc.match_substring(bare, ","))
-    column.refuse(
-        either[codes],
-        "could hold thousands or decimals",
-        "Give the decimal mark with --decimal . or --decimal ,",
-    )
-    return "."
-
-
-def _marks_elsewhere(table: Table) -> set[str]:
-    marks = set()
-    for cells in table.cells.slice(0, SAMPLE).columns:
-        if (other := Column("", cells, table)).is_text:
-            text = other.text().combine_chunks()
-            bare = _bare(text.filter(~is_missing(text)))
-            if np.logical_or(*_readable(bare)).all() and (mark := _evidence(bare)):
-                marks.add(mark)
-    return marks
+        column.refuse(
+            other[codes],
+            f"mixes {used[0]} with another currency",
+            "Convert all the amounts to one currency.",
+        )

@@ -16,7 +16,7 @@ from bookstore_lab.errors import InputError
 from bookstore_lab.files import limits
 from bookstore_lab.files.delimited import read_delimited
 from bookstore_lab.files.format import FileFormat
-from bookstore_lab.files.frames import cells_of, plain
+from bookstore_lab.files.frames import plain, table_of
 from bookstore_lab.files.table import Table
 from bookstore_lab.files.workbook import read_workbook
 
@@ -26,7 +26,7 @@ Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 def read_table(source: Source, needed: Sequence[str], file_format: FileFormat) -> Table:
     """`needed` are the columns that must be there. They also show which row is the header."""
     if isinstance(source, pd.DataFrame):
-        table = replace(Table.of("the data", cells_of(source), file_format), frame=source[:])
+        table = replace(table_of("the data", source, file_format), frame=source[:])
     else:
         table = _read_file(Path(source), needed, file_format)
     table.require(needed)

@@ -1,8 +1,7 @@
 """Cells as they stood in the file, and how to point a user at one of them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bookstore_lab.errors import InputError, listing, nearest, quoted
-from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files import limits
+from bookstore_lab.files.cells import as_text, encode, is_blank, is_text
+from bookstore_lab.files.format import BOTH_MARKS, FileFormat
 from bookstore_lab.words import fold
 
 # What databases and spreadsheets write for "no value". In a category, these are names.
-MISSING_WORDS = ("", "na", "n/a", "#n/a", "null", "nan", "none", "\\n", "-")
-
-
+MISSING_WORDS = ("", "na", "n/a", "#n/a", "null", "nan", "none", "\\n", "-", "?")
 # Those that nobody would choose as the name of a class.
 NO_CLASS = ("", "#n/a", "null", "nan", "\\n")
+SAMPLE = 2_000  # This many rows are enough to see how a column is written.
 
 
 def header_key(name: str) -> str:
@@ -26,15 +26,24 @@ def header_key(name: str) -> str:
     return fold(name).replace(" ", "").replace("_", "").replace("-", "")
 
 
+def is_missing(text: pa.ChunkedArray | pa.Array) -> np.ndarray:
+    return np.asarray(pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS, text.type)))
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
     cells: pa.ChunkedArray
     table: "Table"
+    mixed: np.ndarray | None = None  # See Table.mixed.
 
     @property
     def is_text(self) -> bool:
-        return pa.types.is_string(self.cells.type) or pa.types.is_large_string(self.cells.type)
+        return is_text(self.cells.type)
+
+    @property
+    def where(self) -> str:
+        return f"{self.table.source}: column {quoted(self.name)}"
 
     def text(self) -> pa.ChunkedArray:
         """The cells as trimmed text, with "" for an empty one."""
@@ -52,12 +61,31 @@ class Column:
             used, codes = np.unique(codes, return_inverse=True)
             return codes, [("false", "true", "")[code] for code in used]
         codes, values = encode(self.cells if self.is_text else self.text())
-        recoded, trimmed = encode(replace(self, cells=pa.chunked_array([values])).text())
+        recoded, trimmed = encode(self.holding(pa.chunked_array([values])).text())
         return recoded[codes], trimmed.to_pylist()
 
-    @property
-    def where(self) -> str:
-        return f"{self.table.source}: column {quoted(self.name)}"
+    def sample(self) -> pa.Array:
+        """The text of the first filled cells."""
+        for cells in self.cells.slice(0, SAMPLE), self.cells:
+            text = self.holding(cells).text()
+            if len(filled := text.filter(~is_missing(text))):
+                break
+        return filled.slice(0, SAMPLE).combine_chunks()
+
+    def holding(self, cells: pa.ChunkedArray) -> "Column":
+        return Column(self.name, cells, self.table)
+
+    def set_aside(self, kinds: type | tuple[type, ...]) -> tuple[np.ndarray, list, "Column"]:
+        """The rows whose cells arrived as one of these types, their values, and the other cells."""
+        if self.mixed is None:
+            return np.zeros(0, dtype=int), [], self
+        typed = np.array([isinstance(value, kinds) for value in self.mixed])
+        others = self.holding(pc.if_else(typed, None, self.cells))
+        return np.flatnonzero(typed), self.mixed[typed].tolist(), others
+
+    def warn(self, message: str) -> None:
+        if (warning := f"{self.where} {message}") not in self.table.warnings:
+            self.table.warnings.append(warning)
 
     def refuse(self, bad: np.ndarray, problem: str, remedy: str) -> None:
         """Raise, naming the rows and their values, if any row is bad."""
@@ -78,13 +106,19 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    source: str  # what messages call it
+    source: str  # What messages call it.
     cells: pa.Table
-    row_numbers: np.ndarray  # as a spreadsheet would show them
+    row_numbers: np.ndarray  # As a spreadsheet would show them.
     file_format: FileFormat
-    point_is_likely: bool = True  # whether 1.234 may be read as a decimal, failing other evidence
-    frame: pd.DataFrame | None = None  # the caller's own, if it came as one
-    warnings: list[str] = field(default_factory=list)  # grows as columns are read
+    separator: str | None = None  # Only a text file has one.
+    frame: pd.DataFrame | None = None  # The caller's own, if the table came as one.
+    # An Arrow column has one type, so a column of several types is text in `cells`.
+    # Its values are kept here as they arrived, under the column's position.
+    mixed: dict[int, np.ndarray] = field(default_factory=dict)
+    # These three grow as columns are read.
+    warnings: list[str] = field(default_factory=list)
+    decimal_marks: dict[str, str] = field(default_factory=dict)
+    date_formats: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -93,24 +127,21 @@ class Table:
         cells: pa.Table,
         file_format: FileFormat,
         row_numbers: np.ndarray | None = None,
-        point_is_likely: bool = True,
+        separator: str | None = None,
+        mixed: dict[int, np.ndarray] | None = None,
     ) -> "Table":
-        """The table without its empty rows. In a lone column, an empty cell is still a row."""
-        empty = np.arange(len(cells) if cells.num_columns > 1 else 0)
-        for column in cells.columns:
-            if len(empty):
-                empty = empty[_is_blank(column if len(empty) == len(cells) else column.take(empty))]
-        kept = np.ones(len(cells), dtype=bool)
-        kept[empty] = False
+        """The table without its empty rows."""
+        cells = pa.table(list(map(_with_room, cells.columns)), cells.column_names)
+        kept = _filled_rows(cells)
         if not kept.any():
-            raise InputError(f"{source} has no rows below its header.", "Check the export.")
-        numbers = np.flatnonzero(kept) + 1 if row_numbers is None else row_numbers[kept]
+            raise no_rows(source)
         return cls(
             source,
-            cells.filter(kept) if len(empty) else cells,
-            numbers,
+            cells if kept.all() else cells.filter(kept),
+            np.flatnonzero(kept) + 1 if row_numbers is None else row_numbers[kept],
             file_format,
-            point_is_likely,
+            separator,
+            mixed={position: values[kept] for position, values in (mixed or {}).items()},
         )
 
     def __len__(self) -> int:
@@ -127,12 +158,15 @@ class Table:
                 f"{self.source} has {len(others) + 1} columns called {quoted(name)}.",
                 "Rename all but one.",
             )
-        return Column(name, self.cells.column(position), self)
+        return Column(name, self.cells.column(position), self, self.mixed.get(position))
 
     def spelling(self) -> FileFormat:
         """How the columns read so far were spelled, for a saved model to remember."""
-        given = self.file_format
-        return FileFormat(usual_decimal=given.decimal, usual_date_format=given.date_format)
+        disagree = BOTH_MARKS if self.decimal_marks else None
+        return FileFormat(
+            usual_decimal=self.file_format.decimal or _agreed(self.decimal_marks) or disagree,
+            usual_date_format=self.file_format.date_format or _agreed(self.date_formats),
+        )
 
     def require(self, names: Sequence[str]) -> None:
         if missing := [name for name in names if name not in self]:
@@ -143,28 +177,9 @@ class Table:
         exact = [position for position, header in headers if header == name]
         return exact or [i for i, header in headers if header_key(header) == header_key(name)]
 
-    def repeat_warnings(self, used: Sequence[str]) -> list[str]:
-        # With no column beside those in use, such as an id, equal rows are to be expected.
-        if not set(map(header_key, self.cells.column_names)) - {"", *map(header_key, used)}:
-            return []
-        # One column at a time, keeping only the rows still alike: an id ends this at once.
-        rows, group = np.arange(len(self)), np.zeros(len(self), dtype=np.int64)
-        for column in self.cells.columns:
-            if not len(rows):
-                return []
-            cells = column if len(rows) == len(self) else column.take(rows)
-            codes, values = encode(cells if is_ordinary(cells.type) else as_text(cells))
-            if len(values) == len(rows):
-                return []
-            group = pd.factorize(group * len(values) + codes)[0]
-            alike = np.bincount(group)[group] > 1
-            rows, group = rows[alike], group[alike]
-        repeats = len(rows) - len(np.unique(group))
-        message = (
-            f"{self.source}: {repeats:,} {'row repeats' if repeats == 1 else 'rows repeat'} "
-            "another in every column. All are kept; remove duplicates that the export made."
-        )
-        return [message] if repeats else []
+
+def no_rows(source: str) -> InputError:
+    return InputError(f"{source} has no rows below its header.", "Check the export.")
 
 
 def no_such_column(source: str, missing: Sequence[str], headers: Sequence[str]) -> InputError:
@@ -175,41 +190,22 @@ def no_such_column(source: str, missing: Sequence[str], headers: Sequence[str]) 
     )
 
 
-def encode(cells: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
-    encoded = pc.dictionary_encode(cells, null_encoding="encode")
-    codes = pa.chunked_array([chunk.indices for chunk in encoded.chunks]).to_numpy()
-    return codes, encoded.chunk(encoded.num_chunks - 1).dictionary
+def _agreed(spellings: dict[str, str]) -> str | None:
+    found = set(spellings.values())
+    return found.pop() if len(found) == 1 else None
 
 
-def is_ordinary(kind: pa.DataType) -> bool:
-    """Text, numbers, yes or no, and times: what every file format can hold."""
-    tests = "string large_string dictionary integer floating decimal boolean timestamp date time"
-    return any(getattr(pa.types, f"is_{name}")(kind) for name in tests.split())
+def _filled_rows(cells: pa.Table) -> np.ndarray:
+    """In a table of one column, an empty cell is still a row."""
+    empty = np.arange(len(cells) if cells.num_columns > 1 else 0)
+    for column in cells.columns:
+        if len(empty):
+            empty = empty[is_blank(column if len(empty) == len(cells) else column.take(empty))]
+    filled = np.ones(len(cells), dtype=bool)
+    filled[empty] = False
+    return filled
 
 
-def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    if not is_ordinary(cells.type):  # a UUID, a list, a period and so on, as Python spells it
-        of_pandas = getattr(cells.type, "extension_name", "").startswith("pandas.")
-        values = pd.Series(cells.to_pandas() if of_pandas else cells.to_pylist(), dtype=object)
-        return pa.chunked_array(
-            [pa.array(values.map(_spelled, na_action="ignore"), pa.string(), from_pandas=True)]
-        )
-    if pa.types.is_floating(cells.type):
-        with suppress(pa.ArrowInvalid):  # an id stored as 1.2e15 is still written in full
-            cells = cells.cast(pa.int64())
-    return cells if pa.types.is_large_string(cells.type) else cells.cast(pa.string())
-
-
-def _spelled(value: object) -> str:
-    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
-
-
-def is_missing(text: pa.ChunkedArray | pa.Array) -> np.ndarray:
-    return np.asarray(pc.is_in(pc.ascii_lower(text), pa.array(MISSING_WORDS, text.type)))
-
-
-def _is_blank(cells: pa.ChunkedArray) -> np.ndarray:
-    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
-        cells = pc.fill_null(cells, "")
-        return pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)).to_numpy()
-    return cells.is_null(nan_is_null=True).to_numpy()
+def _with_room(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_large = pa.types.is_string(cells.type) and cells.nbytes > limits.LARGE_TEXT_BYTES
+    return cells.cast(pa.large_string()) if is_large else cells

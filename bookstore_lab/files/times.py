@@ -2,66 +2,116 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from dateutil import parser
 
 from bookstore_lab.errors import InputError
+from bookstore_lab.files.cells import encode, matches
+from bookstore_lab.files.days import TIME, infer_day_first, parse_days
 from bookstore_lab.files.numbers import read_numbers
-from bookstore_lab.files.table import Column, encode, is_missing
+from bookstore_lab.files.table import Column, is_missing
 
-TIME = "datetime64[us]"
-REMEDY = "Correct it, or give the spelling with --date-format, such as '%d.%m.%Y %H:%M'."
+REMEDY = "Correct it, or give the format with --date-format, such as '%d.%m.%Y %H:%M'."
 COUNTED_FROM = {"unix": ("s", "unix"), "unix-ms": ("ms", "unix"), "excel": ("D", "1899-12-30")}
 
 _PARTS = (
-    r"(?i)^(?P<day>.*?)(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[AP]M)? ?"
+    r"(?i)^(?P<day>.*?)(?:(?:T|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?:(?P<half>[AP])\.?M\.?)? ?"
     r"(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?)?)?$"
 )
-_THREE_NUMBERS = re.compile(r"(\d{1,4})[./-] ?(\d{1,2})[./-] ?(\d{1,4})\.?")
+_PLAIN_NUMBER = r"^[+-]?\d*[.,]?\d*$"
 
 
 def read_times(column: Column) -> np.ndarray:
     """Times in UTC, with NaT where one is missing. A time with no zone is taken as UTC."""
+    if _is_typed(column):
+        return column.cells.cast(pa.timestamp("us"), safe=False).to_numpy()
+    if column.mixed is not None:
+        rows, typed, others = column.set_aside(date)
+        times = read_times(others).copy()
+        times[rows] = [pd.Timestamp(value).to_datetime64().astype(TIME) for value in typed]
+        return times
+    given, usual = column.table.file_format.date_format, column.table.file_format.usual_date_format
+    if usual and not given:
+        with suppress(
+            InputError
+        ):  # If the usual format fits every cell, nothing speaks against it.
+            return _read(column, usual)
+    return _read(column, given)
+
+
+def holds_times(column: Column) -> bool:
+    """Whether some cells are filled, and all of those are times. Plain numbers never are."""
+    if not looks_like_times(column):
+        return False
+    if _is_typed(column) or _iso(column) is not None:
+        return True
+    text = column.text().unique()
+    return bool(_could_be_times(column, text.filter(~is_missing(text))).all())
+
+
+def looks_like_times(column: Column) -> bool:
+    """Whether nearly all of the first filled cells are times. The rest are then mistakes."""
+    if _is_typed(column):
+        return column.cells.null_count < len(column.cells)
+    if not column.is_text:
+        return False
+    text = column.sample()[:200]
+    if not len(text) or (matches(text, r"\d") & ~matches(text, _PLAIN_NUMBER)).mean() < 0.9:
+        return False
+    return bool(_could_be_times(column, text).mean() >= 0.9)
+
+
+def _is_typed(column: Column) -> bool:
+    return pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type)
+
+
+def _could_be_times(column: Column, text: pa.Array) -> np.ndarray:
+    day, days = pd.factorize(_parts(text)["day"])
+    possible = ~np.isnat(parse_days(days.tolist(), True)) | ~np.isnat(
+        parse_days(days.tolist(), False)
+    )
+    possible = possible[day]
     file_format = column.table.file_format
-    try:
-        return _read(column, file_format.date_format)
-    except InputError:
-        if file_format.date_format or not file_format.usual_date_format:
-            raise
-        return _read(column, file_format.usual_date_format)
+    for spelling in {file_format.date_format, file_format.usual_date_format} - set(COUNTED_FROM):
+        if spelling:
+            possible |= ~np.isnat(_as_told(text, spelling))
+    return possible & ~matches(text, _PLAIN_NUMBER)
+
+
+def _iso(column: Column) -> np.ndarray | None:
+    """The quick way, for ISO 8601, which no reader can mistake."""
+    if not column.is_text:
+        return None
+    start, cells = column.sample()[:1], column.cells
+    for kind in pa.timestamp("us", "UTC"), pa.timestamp("us"):
+        with suppress(pa.ArrowInvalid):
+            start.cast(kind)  # Arrow is slow to fail on a whole column.
+            if pc.min(pc.binary_length(cells)).as_py() in range(len("2025-01-01")):
+                cells = pc.if_else(is_missing(cells), None, cells)
+            return cells.cast(kind).to_numpy()
+    return None
 
 
 def _read(column: Column, spelling: str | None) -> np.ndarray:
-    if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
-        return column.cells.cast(pa.timestamp("us"), safe=False).to_numpy()
-    # The quick way: ISO 8601, which no reader can mistake.
-    for zone in () if spelling and spelling.startswith("%Y-%d") else ("UTC", None):
-        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            if column.is_text:
-                cells = pc.if_else(pc.equal(column.cells, ""), None, column.cells)
-                return cells.cast(pa.timestamp("us", zone)).to_numpy()
+    if not (spelling or "").startswith("%Y-%d") and (times := _iso(column)) is not None:
+        return times
     if spelling in COUNTED_FROM:
         return _counted(column, *COUNTED_FROM[spelling])
 
     codes, distinct = encode(column.text())
+    filled = ~is_missing(distinct)
     times = _as_told(distinct, spelling) if spelling else _inferred(column, distinct, codes)
-    if (
-        spelling
-        and spelling[:2] in ("%d", "%m")
-        and (np.isnat(times) & ~is_missing(distinct)).any()
-    ):
-        # One format may serve two columns, of which only one has hours: keep to its order.
+    if spelling and spelling[:2] in ("%d", "%m") and (np.isnat(times) & filled).any():
+        # One format may serve two columns, of which only one has hours, so only its order is kept.
         times = _inferred(column, distinct, codes, day_first=spelling[:2] == "%d")
-    unreadable = np.isnat(times) & ~is_missing(distinct)
-    counts = np.asarray(pc.match_substring_regex(distinct, r"^[\d.]+$"))
+    unreadable = np.isnat(times) & filled
     remedy = REMEDY
-    if (counts & unreadable).any():
+    if matches(distinct.filter(unreadable), _PLAIN_NUMBER).any():
         remedy = "For a count of seconds or days, give --date-format unix, unix-ms or excel."
     column.refuse(unreadable[codes], "is not a time", remedy)
     return times[codes]
@@ -84,37 +134,42 @@ def _as_told(distinct: pa.Array, spelling: str) -> np.ndarray:
     return times.dt.tz_localize(None).to_numpy(TIME)
 
 
+def _parts(text: pa.Array) -> pd.DataFrame:
+    """Each time's day, hour, minute, second, half of the day and zone, as text."""
+    text = pc.utf8_normalize(text, "NFKC")
+    if matches(text, r"(?i)[AP]\.?M\b").any():  # 3 PM is 3:00 PM.
+        text = pc.replace_substring_regex(text, r"(?i)( \d\d?) ?([AP]\.?M\b)", r"\1:00 \2")
+    found = pc.extract_regex(text, _PARTS)
+    parts = pa.table([pc.fill_null(part, "") for part in found.flatten()], found.type.names)
+    return parts.to_pandas(types_mapper=pd.ArrowDtype)
+
+
+def _numbers(text: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(text)
+    return np.array([float(part.replace(",", ".") or 0) for part in distinct.tolist()])[codes]
+
+
 def _inferred(
     column: Column, distinct: pa.Array, codes: np.ndarray, day_first: bool | None = None
 ) -> np.ndarray:
-    found = pc.extract_regex(pc.utf8_normalize(distinct, "NFKC"), _PARTS)
-    parts = {
-        field.name: pc.fill_null(part, "").to_pandas()
-        for field, part in zip(found.type, found.flatten(), strict=True)
-    }
-    hour, minute, second = (
-        parts[name]
-        .str.replace(",", ".")
-        .replace("", "0")
-        .astype("float64[pyarrow]")
-        .to_numpy(float)
-        for name in ("hour", "minute", "second")
-    )
-    half = parts["half"].str.upper()
-    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "PM"))
+    parts = _parts(distinct)
+    hour, minute, second = (_numbers(parts[name]) for name in ("hour", "minute", "second"))
+    morning, afternoon = (parts["half"].isin(list(half)).to_numpy(bool) for half in ("aA", "pP"))
+    impossible = (hour > np.where(morning, 12, 23)) | (minute > 59) | (second >= 61)
+    hour = np.where(morning | afternoon, hour % 12 + 12 * afternoon, hour)
     zone, zones = pd.factorize(parts["zone"])
     seconds = 3600 * hour + 60 * minute + second - np.array(list(map(_offset, zones)))[zone]
 
     day, days = pd.factorize(parts["day"])
     if day_first is None:
-        day_first = _is_day_first(column, days.tolist(), day[codes])
-    times = _days(days.tolist(), day_first)[day] + np.round(seconds * 1e6).astype("m8[us]")
-    times[(hour > 23) | (minute > 59) | (second >= 61)] = np.datetime64("NaT", "us")
-    has_zone = (parts["zone"] != "").to_numpy()
+        day_first = infer_day_first(column, days.tolist(), day[codes])
+    times = parse_days(days.tolist(), day_first)[day] + np.round(seconds * 1e6).astype("m8[us]")
+    times[impossible] = np.datetime64("NaT", "us")
+    has_zone = (parts["zone"] != "").to_numpy(bool)
     if has_zone.any():
         column.refuse(
             (~has_zone & ~np.isnat(times))[codes],
-            "gives a time zone in other rows, but none",
+            "has a time zone in some rows, but none",
             "Give every time a zone, or none.",
         )
     return times
@@ -123,54 +178,3 @@ def _inferred(
 def _offset(zone: str) -> int:
     digits = re.sub(r"\D", "", zone).ljust(4, "0")
     return (-1 if "-" in zone else 1) * (3600 * int(digits[:2]) + 60 * int(digits[2:]))
-
-
-def _days(days: list[str], day_first: bool) -> np.ndarray:
-    return np.array([_day(text, day_first) for text in days], dtype=TIME)
-
-
-def _is_day_first(column: Column, days: list[str], day_of_row: np.ndarray) -> bool:
-    day_first, month_first = _days(days, True), _days(days, False)
-    lead = np.isnat(month_first).sum() - np.isnat(day_first).sum()
-    if lead == 0:
-        differ = day_first.view(np.int64) != month_first.view(np.int64)
-        column.refuse(
-            differ[day_of_row],
-            "could be day first or month first",
-            "Say which with --date-format, such as '%d.%m.%Y' or '%m/%d/%Y %H:%M'.",
-        )
-    _refuse_year_first(column, days, day_first if lead >= 0 else month_first, day_of_row)
-    return bool(lead >= 0)
-
-
-def _refuse_year_first(
-    column: Column, days: list[str], read: np.ndarray, day_of_row: np.ndarray
-) -> None:
-    """24-11-05 also reads with the year last, but a column of such days then sprawls."""
-    short = np.array([bool(re.fullmatch(r"\d\d([./-]\d\d?){2}", day)) for day in days])
-    if not short.any():
-        return
-    other = _days([f"20{day}" for day in days], True)[short]
-    if np.ptp(other) < np.ptp(read[short]):
-        column.refuse(
-            short[day_of_row],
-            "could start with the year",
-            "Say which with --date-format, such as '%y-%m-%d' or '%d-%m-%y'.",
-        )
-
-
-def _day(text: str, day_first: bool) -> date | None:
-    with suppress(ValueError, OverflowError):
-        if numbers := _THREE_NUMBERS.fullmatch(text):
-            first, second, third = map(int, numbers.groups())
-            if len(numbers[1]) == 4:
-                return date(first, second, third)
-            year = third if third > 99 else datetime.strptime(numbers[3], "%y").year
-            return date(year, second, first) if day_first else date(year, first, second)
-        if re.fullmatch(r"(19|20)\d{6}", text):
-            return date.fromisoformat(text)
-        if re.search("[A-Za-z]{3}", text) and ":" not in text and len(text) < 40:
-            # dateutil fills in whatever is absent, so two defaults show whether anything was.
-            one, other = (parser.parse(text, default=datetime(2000 + n, n, n)) for n in (1, 3))
-            return one.date() if one == other else None
-    return None

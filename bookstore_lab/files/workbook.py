@@ -13,7 +13,7 @@ from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.files import limits
 from bookstore_lab.files.delimited import find_header
 from bookstore_lab.files.format import FileFormat
-from bookstore_lab.files.frames import cells_of
+from bookstore_lab.files.frames import table_of
 from bookstore_lab.files.table import Table, no_such_column
 
 
@@ -43,7 +43,7 @@ def read_workbook(path: Path, needed: Sequence[str], file_format: FileFormat) ->
     body = pd.DataFrame(sheets[name][header.row + 1 :], columns=header.names, dtype=object)
     source = f"{path}, sheet {quoted(name)}" if len(names) > 1 else str(path)
     numbers = np.arange(len(body)) + header.row + 2
-    return Table.of(source, cells_of(body.where(body != "", None)), file_format, numbers)
+    return table_of(source, body.where(body != "", None), file_format, numbers)
 
 
 def _rows(sheet: CalamineSheet) -> list[list]:

@@ -17,11 +17,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from bookstore_lab.errors import InputError
-from bookstore_lab.files.numbers import CURRENCY
-from bookstore_lab.files.table import Table, as_text, is_ordinary
+from bookstore_lab.files.cells import as_text, is_ordinary, is_text, widened
+from bookstore_lab.files.decimal_marks import CURRENCY, file_mark
+from bookstore_lab.files.sheet_writing import write_xlsx
+from bookstore_lab.files.table import Table
 
 Writer = Callable[[IO[bytes]], object]
-SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_575, 16_384, 32_767
 BATCH = 2**17
 
 
@@ -31,19 +32,45 @@ class Annotated:
 
     table: Table
     added: pd.DataFrame
-    positions: np.ndarray | None = None  # which rows, in which order; None for all
+    positions: np.ndarray | None = None  # Which rows, in which order, or None for all.
+
+    @property
+    def mixed(self) -> dict[int, np.ndarray]:
+        rows = slice(None) if self.positions is None else self.positions
+        return {position: values[rows] for position, values in self.table.mixed.items()}
 
 
 def rows_writer(rows: Annotated, path: Path) -> Writer:
     """Writes the rows in the format that the path's extension names."""
-    return partial(table_writer(path), joined(rows))
+    write, cells, table = table_writer(path), joined(rows), rows.table
+    if write is write_xlsx:
+        return partial(write_xlsx, cells, mixed=rows.mixed)
+    if write is write_parquet or table.separator is None:
+        return partial(write, cells)
+
+    # Text goes out as it came in, so that the same spreadsheet can open it.
+    name = path.name.lower()
+    if (file_mark(table) or ("," if table.separator == ";" else ".")) == ",":
+        cells = pa.table(list(map(_with_decimal_commas, cells.columns)), cells.column_names)
+    if name.endswith((".tsv", ".tsv.gz")):
+        separator = "\t"
+    elif table.separator == "\t" and ".csv" not in table.source.lower():
+        separator = ","
+    else:
+        separator = table.separator
+    return partial(write_csv, cells, separator=separator, packed=name.endswith(".gz"))
+
+
+def _with_decimal_commas(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    is_float = pa.types.is_floating(cells.type)
+    return pc.replace_substring(as_text(cells), ".", ",") if is_float else cells
 
 
 def joined(rows: Annotated) -> pa.Table:
     """The input's columns, unchanged and in order, then ours."""
     cells = rows.table.cells if rows.positions is None else rows.table.cells.take(rows.positions)
     for name, values in rows.added.items():
-        while name in cells.column_names:  # the input's column stays as it was
+        while name in cells.column_names:  # The input's own column keeps its name.
             name += "_new"
         column = pa.array(values, from_pandas=True)
         is_coded = pa.types.is_dictionary(column.type)
@@ -55,7 +82,10 @@ def joined_frame(rows: Annotated) -> pd.DataFrame:
     """A frame comes back with its own index and types, so that pandas aligns it rightly."""
     cells, table = joined(rows), rows.table
     if table.frame is None:
-        return cells.to_pandas()
+        frame = cells.to_pandas()
+        for position, values in rows.mixed.items():
+            frame.isetitem(position, pd.Series(values, dtype=object))
+        return frame
     numbers = table.row_numbers if rows.positions is None else table.row_numbers[rows.positions]
     own = table.frame.iloc[numbers - 1]
     added = cells.select(range(own.shape[1], cells.num_columns)).to_pandas()
@@ -66,7 +96,10 @@ def table_writer(path: Path) -> Callable[[pa.Table, IO[bytes]], None]:
     for extension, writer in WRITERS.items():
         if path.name.lower().endswith(extension):
             return writer
-    raise InputError(f"Cannot tell what to write to {path}.", f"End it in {', '.join(WRITERS)}.")
+    raise InputError(
+        f"The name {path} does not say which format to write.",
+        f"End it with one of {', '.join(WRITERS)}.",
+    )
 
 
 def write_csv(table: pa.Table, file: IO[bytes], separator: str = ",", packed: bool = False) -> None:
@@ -92,7 +125,7 @@ def _csv_rows(table: pa.Table, separator: str) -> pa.Buffer:
         pyarrow.csv.write_csv(table, sink, options)
         return sink.getvalue()
 
-    try:  # pyarrow quotes all text or none, and refuses none if a cell needs it
+    try:  # Arrow quotes either all text or none, and raises if a cell needs quotes.
         return written("none")
     except pa.ArrowInvalid:
         return written("needed")
@@ -100,11 +133,13 @@ def _csv_rows(table: pa.Table, separator: str) -> pa.Buffer:
 
 def _defused(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """Spreadsheets run a CSV cell that starts like a formula, unless a ' comes first."""
+    if not pa.types.is_float32(cells.type):  # Arrow prints those well as they are.
+        cells = widened(cells)
     # pyarrow would write a long id that is stored as a float as 1.2e+10.
     is_long = pa.types.is_floating(cells.type) and (pc.max(pc.abs(cells)).as_py() or 0) >= 1e9
     if is_long or not is_ordinary(cells.type):
         cells = as_text(cells)
-    if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
+    if not is_text(cells.type):
         return cells
     first = pc.utf8_slice_codeunits(pc.ascii_ltrim(cells, " "), 0, 1)
     risky = pc.is_in(first, pa.array(list("=+-@\t\r"), cells.type))
@@ -120,42 +155,6 @@ def write_parquet(table: pa.Table, file: IO[bytes]) -> None:
     import pyarrow.parquet
 
     pyarrow.parquet.write_table(table, file)
-
-
-def write_xlsx(table: pa.Table, file: IO[bytes]) -> None:
-    import xlsxwriter
-
-    remedy = "Write .csv or .parquet instead."
-    if len(table) > SHEET_ROWS or table.num_columns > SHEET_COLUMNS:
-        raise InputError(f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} columns.", remedy)
-    options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(
-        file, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    ) as book:
-        sheet = book.add_worksheet()
-
-        def write_text(sheet: Any, row: int, column: int, value: object, *style: Any) -> int:
-            """In place of `write`, which would make formulas and links of some text."""
-            if len(text := str(value)) > SHEET_CELL:
-                raise InputError(f"Row {row + 1} has more text than a cell can hold.", remedy)
-            if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for XML
-                return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-            return sheet.write_string(row, column, text) if text else 0
-
-        sheet.add_write_handler(str, write_text)
-        # A sheet keeps 15 digits, and would round a longer id.
-        sheet.add_write_handler(
-            int, lambda *cell: write_text(*cell) if abs(cell[3]) >= 1e15 else None
-        )
-        sheet.write_row(0, 0, table.column_names)
-        sheet.freeze_panes(1, 0)
-        for start in range(0, len(table), BATCH):
-            columns = [
-                (cells if is_ordinary(cells.type) else as_text(cells)).to_pylist()
-                for cells in table.slice(start, BATCH).columns
-            ]
-            for number, row in enumerate(zip(*columns, strict=True), start + 1):
-                sheet.write_row(number, 0, row)
 
 
 WRITERS: dict[str, Callable[[pa.Table, IO[bytes]], None]] = {

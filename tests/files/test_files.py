@@ -6,12 +6,12 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from bookstore_lab import InputError
+from bookstore_lab.errors import InputError
 from bookstore_lab.files import limits
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.numbers import read_numbers
-from bookstore_lab.data.orders import load_orders
 from bookstore_lab.files.reading import read_table
-from bookstore_lab.settings import BOOKSTORE_ORDERS, Settings
+from bookstore_lab.files.values import read_feature
 from data_gen import generate_orders
 
 CLEAN = generate_orders(1, 300).rows.drop(columns="CancelledAtUtc")
@@ -39,14 +39,14 @@ SAVED = {
 }
 
 
+def features(source, **options):
+    table = read_table(source, list(CLEAN), FileFormat(**options))
+    rows = pd.DataFrame({name: read_feature(table[name]) for name in CLEAN})
+    return rows.sort_values("OrderId", ignore_index=True)
+
+
 def assert_reads_as_clean(source, **options):
-    found = load_orders(source, BOOKSTORE_ORDERS.changed(**options))
-    clean = load_orders(CLEAN, BOOKSTORE_ORDERS)
-    pd.testing.assert_frame_equal(found.columns, clean.columns)
-    assert (found.labels == clean.labels).all()
-    assert (found.parts == clean.parts).all()
-    assert (found.customers.codes == clean.customers.codes).all()
-    assert found.warnings == []
+    pd.testing.assert_frame_equal(features(source, **options), features(CLEAN))
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_a_workbook_with_a_title_and_other_sheets(tmp_path):
         for name, rows in [("old", CLEAN[:5]), ("new", CLEAN)]:
             rows.to_excel(book, sheet_name=name, index=False)
     with pytest.raises(InputError, match="--sheet"):
-        load_orders(path, BOOKSTORE_ORDERS)
+        features(path)
     assert_reads_as_clean(path, sheet="new")
 
 
@@ -90,15 +90,15 @@ def test_merged_cells_hold_for_each_row_and_a_stray_far_cell_is_refused(tmp_path
         book.active.append(row)
     book.active.merge_cells("A2:A3")
     book.save(path := tmp_path / "a.xlsx")
-    assert read_table(path, ["who"], Settings())["who"].cells.to_pylist() == ["A", "A", "B"]
+    assert read_table(path, ["who"], FileFormat())["who"].cells.to_pylist() == ["A", "A", "B"]
     book.active["XFD1048576"] = "oops"
     book.save(path)
     with pytest.raises(InputError, match="XFD1048576"):
-        read_table(path, ["who"], Settings())
+        read_table(path, ["who"], FileFormat())
 
 
 def test_an_empty_cell_in_a_lone_column_is_a_row(saved):
-    table = read_table(saved('Text\na\n""\nb\n\n'), ["Text"], Settings())
+    table = read_table(saved('Text\na\n""\nb\n\n'), ["Text"], FileFormat())
     assert table["Text"].cells.to_pylist() == ["a", "", "b"]
 
 
@@ -107,9 +107,9 @@ def test_an_empty_cell_in_a_lone_column_is_a_row(saved):
 def test_another_encoding_is_right_or_asked_for(saved, encoding, rows_before):
     path = saved(("id,Text\n" + "1,abc\n" * rows_before + "2,Işık ğ\n").encode(encoding))
     with pytest.raises(InputError, match="--encoding"):
-        read_table(path, ["Text"], Settings())
+        read_table(path, ["Text"], FileFormat())
     assert (
-        read_table(path, ["Text"], Settings(encoding=encoding))["Text"].cells[-1].as_py()
+        read_table(path, ["Text"], FileFormat(encoding=encoding))["Text"].cells[-1].as_py()
         == "Işık ğ"
     )
 
@@ -131,28 +131,23 @@ def test_another_encoding_is_right_or_asked_for(saved, encoding, rows_before):
 )
 def test_a_broken_file_is_explained(saved, content, message):
     with pytest.raises(InputError, match=message):
-        read_numbers(read_table(saved(content), ["a", "b"], Settings())["b"])
+        read_numbers(read_table(saved(content), ["a", "b"], FileFormat())["b"])
 
 
 def test_another_column_can_settle_the_decimal_mark(saved):
-    table = read_table(saved("a;b\n0,5;1.234\n2;5\n"), ["a", "b"], Settings())
+    table = read_table(saved("a;b\n0,5;1.234\n2;5\n"), ["a", "b"], FileFormat())
     assert read_numbers(table["b"]).tolist() == [1234, 5]
 
 
 def test_line_breaks_inside_a_cell(saved):
-    table = read_table(saved('a,b\n1,"x\ny, ""z"""\n2,w\n'), ["b"], Settings())
+    table = read_table(saved('a,b\n1,"x\ny, ""z"""\n2,w\n'), ["b"], FileFormat())
     assert table["b"].cells.to_pylist() == ['x\ny, "z"', "w"]
 
 
 @pytest.mark.parametrize("name", ["a.csv.gz", "a.parquet", "a.xlsx"])
 def test_a_damaged_file(saved, name):
     with pytest.raises(InputError, match="cannot be read"):
-        read_table(saved(gzip.compress(CSV.encode())[:500], name), ["OrderId"], Settings())
-
-
-def test_repeated_rows_are_counted():
-    (warning,) = load_orders(pd.concat([CLEAN, CLEAN[:3], CLEAN[:1]]), BOOKSTORE_ORDERS).warnings
-    assert "4 rows repeat" in warning
+        read_table(saved(gzip.compress(CSV.encode())[:500], name), ["OrderId"], FileFormat())
 
 
 @pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_BYTES"])
@@ -164,4 +159,4 @@ def test_past_a_limit(tmp_path, monkeypatch, limit, name):
     )
     monkeypatch.setattr(limits, limit, 4999)
     with pytest.raises(InputError, match="past the limit"):
-        read_table(tmp_path / name, ["a"], Settings())
+        read_table(tmp_path / name, ["a"], FileFormat())

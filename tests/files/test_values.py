@@ -1,15 +1,20 @@
 import numpy as np
+import pandas as pd
 import pytest
-from helpers import column
 
-from bookstore_lab import InputError
-from bookstore_lab.files.values import read_categories, read_feature, read_labels
-from bookstore_lab.data.customers import identify
+from bookstore_lab.errors import InputError
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.numbers import read_numbers
+from bookstore_lab.files.reading import read_table
 from bookstore_lab.files.times import read_times
+from bookstore_lab.files.values import read_categories, read_feature, read_ids, read_labels
 from bookstore_lab.words import words
 
 NAN = float("nan")
+
+
+def column(values, **options):
+    return read_table(pd.DataFrame({"x": values}), ["x"], FileFormat(**options))["x"]
 
 
 @pytest.mark.parametrize(
@@ -67,12 +72,10 @@ def test_spellings_of_yes_and_no():
     assert read_labels(column(typed), "0").tolist() == [False] * 4 + [True] * 3
 
 
-def test_ids_stay_text_and_each_empty_one_stands_alone():
-    customers = identify(column(["007", "07", "7", "7 ", "", "NULL", ""]), [np.zeros(7)], 7)
-    assert customers.ids.to_pylist() == ["007", "07", "7"]
-    assert customers.codes[:4].tolist() == [0, 1, 2, 2]
-    assert len(set(customers.codes)) == 6
-    assert "3 of 7 rows" in customers.warnings[0]
+def test_ids_stay_text():
+    codes, ids = read_ids(column(["7", "07", "007", "7 ", "", "NULL", "7.0"]))
+    assert ids.to_pylist() == ["007", "07", "7"]
+    assert codes.tolist() == [2, 1, 0, 2, -1, -1, 2]
 
 
 @pytest.mark.parametrize(
