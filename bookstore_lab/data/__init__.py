@@ -1,1 +1,1 @@
-"""From a file to typed rows: reading, history, splits and the leak check."""
+"""From a table to rows that a model may honestly learn from: history, splits, rules and leaks."""

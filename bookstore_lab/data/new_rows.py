@@ -1,55 +1,51 @@
 """Rows that a saved model has never seen, with the features built as in training."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data import history
-from bookstore_lab.files.values import new_outcomes, read_feature
-from bookstore_lab.data.customers import identify
-from bookstore_lab.data.earlier_orders import with_history
-from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.data import outcomes
+from bookstore_lab.data.features import read_cost_columns, read_features_as
+from bookstore_lab.data.groups import identify
 from bookstore_lab.files.table import Table
-from bookstore_lab.settings import HISTORY_FEATURES, Settings
+from bookstore_lab.options import Columns, Costs
+
+
+@dataclass(frozen=True)
+class OrderLog:
+    """Who ordered when, and with what outcome: all that history needs of a file."""
+
+    table: Table
+    labels: np.ndarray  # NaN where the outcome is not known
+    times: np.ndarray | None
+    known: outcomes.OutcomeTimes | None
+
+    @classmethod
+    def read(cls, table: Table, columns: Columns, with_outcomes: bool = True) -> "OrderLog":
+        times = outcomes.read_row_times(table, str(columns.time)) if columns.time in table else None
+        if not with_outcomes:
+            return cls(table, np.full(len(table), np.nan), times, None)
+        labels, known = outcomes.read_new_labels(table, columns), None
+        if times is not None and not np.isnan(labels).all():
+            known = outcomes.read_outcome_times(table, columns, labels == 1, times)
+        return cls(table, labels, times, known)
 
 
 @dataclass(frozen=True)
 class NewOrders:
-    table: Table
-    features: pd.DataFrame
-    outcomes: np.ndarray  # NaN where not known
+    log: OrderLog
+    columns: pd.DataFrame  # the features that are read, and any costs
     customers: np.ndarray
-    times: np.ndarray | None
-    warnings: list[str]
 
 
-def load_new_orders(
-    source: Source,
-    earlier: Source | None,
-    settings: Settings,
-    kinds: dict[str, str],
-    first_time: str | None,
+def read_new_orders(
+    table: Table, columns: Columns, kinds: dict[str, str], counted: Sequence[str], costs: Costs
 ) -> NewOrders:
-    """`kinds` says which features are categories; `first_time` is when the training data began."""
-    built = [name for name in kinds if name in HISTORY_FEATURES]
-    keys = [str(settings.customer), str(settings.time)] if built else []
-    needed = [name for name in kinds if name not in built] + keys
-    table = read_table(source, needed, settings)
-    columns = {name: read_feature(table[name], kinds[name]) for name in kinds if name not in built}
-    who = table[str(settings.customer)] if settings.customer in table else None
-    customers = identify(who, [np.arange(len(table))], len(table))
-    times = history.read_order_times(table, str(settings.time)) if settings.time in table else None
-
-    outcomes, unknown = new_outcomes(table)
-    warnings = table.repeat_warnings(needed) + customers.warnings + unknown
-    if built and times is not None:
-        tables = [table] if earlier is None else [table, read_table(earlier, keys, settings)]
-        new = history.Events(customers.codes, times)
-        features, more = with_history(tables, new, outcomes, built, np.datetime64(first_time))
-        columns |= features
-        warnings += more
-    elif earlier is not None:
-        warnings.append("This model uses no history features, so --history was not read.")
-    features = pd.DataFrame({name: columns[name] for name in kinds}, copy=False)
-    return NewOrders(table, features, outcomes, customers.codes, times, [*dict.fromkeys(warnings)])
+    frame = read_features_as(table, {n: kind for n, kind in kinds.items() if n not in counted})
+    who = table[str(columns.customer)] if columns.customer in table else None
+    customers = identify(who, np.arange(len(table), dtype=np.uint64), columns.no_customer)
+    table.warnings.extend(customers.warnings)
+    frame = frame.assign(**read_cost_columns(table, costs))
+    return NewOrders(OrderLog.read(table, columns), frame, customers.codes)

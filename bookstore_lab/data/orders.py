@@ -1,139 +1,123 @@
 """Orders, typed and split, with their history. Generated rows and files both come this way."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from bookstore_lab import progress
-from bookstore_lab.data import history, splits
-from bookstore_lab.files.values import read_feature, read_labels
-from bookstore_lab.data.customers import Customers, fingerprint, identify
+from bookstore_lab.data import outcomes, split_plan
+from bookstore_lab.data.copies import find_copies
+from bookstore_lab.data.features import read_cost_columns, read_features, refuse_roles_as_features
+from bookstore_lab.data.groups import hash_rows, identify
+from bookstore_lab.data.history_columns import Timeline, count_history, history_to_count
+from bookstore_lab.data.line_items import without_further_lines
+from bookstore_lab.data.rows import Rows
+from bookstore_lab.data.rules import Rule
+from bookstore_lab.data.split_plan import Split
+from bookstore_lab.errors import InputError
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import Source, read_table
-from bookstore_lab.data.rules import Condition, apply_rule
-from bookstore_lab.files.table import Table, header_key
-from bookstore_lab.errors import InputError, quoted
-from bookstore_lab.settings import HISTORY_FEATURES, Settings
+from bookstore_lab.files.table import Table
+from bookstore_lab.options import HISTORY_FEATURES, Columns, Study
 
 
 @dataclass(frozen=True)
 class Orders:
-    """Sorted by split, and within it by content, so that the file's order never matters."""
+    """Sorted by part, and within it by a hash, so that the order of the file never matters."""
 
-    columns: pd.DataFrame  # the features, and what the rule looks at
-    labels: np.ndarray
-    customers: Customers
-    parts: np.ndarray
-    rule: np.ndarray | None
-    conditions: list[Condition]
-    built: list[str]  # the history features that were computed, not read
-    first_time: str | None
-    negative: str  # how the label spells it
+    rows: Rows
+    split: Split
+    kinds: dict[str, str]  # each feature's: number, time or category
+    rule: Rule
+    counted: list[str]  # the history features that were counted, and not read
+    columns: Columns  # as a saved model remembers them, like the next three
+    spelling: FileFormat
+    timeline: Timeline | None
+    wait_days: float | None  # how long an outcome takes
     warnings: list[str]
 
-    def rows_of(self, part: int) -> slice:
-        return slice(*np.searchsorted(self.parts, [part, part + 1]).tolist())
+    def part(self, first: int, last: int | None = None) -> Rows:
+        """The rows of one part of the split, or of the parts from `first` to `last`."""
+        ends = np.searchsorted(self.split.parts, [first, (first if last is None else last) + 1])
+        return self.rows.take(slice(*ends.tolist()))
+
+    def features(self, rows: Rows) -> pd.DataFrame:
+        return rows.columns[list(self.kinds)]
 
 
-def load_orders(source: Source, settings: Settings) -> Orders:
-    conditions = [Condition.parse(text) for text in settings.rule]
-    names = list(dict.fromkeys([*settings.features, *(c.column for c in conditions)]))
-    built = [name for name in names if name in HISTORY_FEATURES]
-    _check_roles(settings, built)
-    roles = [settings.label, settings.customer, settings.time, settings.split]
-    needed = [name for name in [*roles, *names] if name and name not in built]
-    table = read_table(source, needed, settings)
-    table.require(settings.categorical)
+def load_orders(source: Source, study: Study) -> Orders:
+    rule = Rule.parse(study.goal.rule)
+    features = study.columns.all_features
+    names = list(dict.fromkeys([*features, *rule.columns]))
+    table, columns = _read_table(source, study, names)
 
+    # What each row says, and what its customer's past says.
     progress.report("Checking the columns")
-    with ThreadPoolExecutor(1) as beside:  # pyarrow frees the interpreter, so this runs alongside
-        repeats = beside.submit(table.repeat_warnings, needed)
-        labels = read_labels(table[str(settings.label)], settings.positive)
-        columns = {name: read_feature(table[name]) for name in names if name not in built}
-        times = history.read_order_times(table, settings.time) if settings.time else None
-        seen = [labels, *(columns[name] for name in columns if name in settings.features)]
-        aside = [columns[name] for name in columns if name not in settings.features]
-        aside += [] if times is None else [times]
-        parts = splits.read_split(table[settings.split]) if settings.split else None
-        who = table[settings.customer] if settings.customer else None
-        content = fingerprint(seen + aside)
-        customers = identify(who, seen, len(table), aside + ([] if parts is None else [parts]))
-        warnings = repeats.result() + customers.warnings + _what_is_lost(settings)
+    counted = history_to_count(table, columns, names)
+    read = [name for name in names if name not in counted]
+    frame, kinds = read_features(table, read, columns.categorical)
+    table, frame = without_further_lines(table, frame, columns)
+    frame = frame.assign(**read_cost_columns(table, study.goal.costs))
+    labels = outcomes.read_known_labels(table, columns)
+    times = outcomes.read_row_times(table, columns.time) if columns.time else None
+    known = None if times is None else outcomes.read_outcome_times(table, columns, labels, times)
 
-    if built and times is not None:
-        cancelled_at, undated = _cancellations(table, settings, built, labels, times)
-        orders = history.Events(customers.codes, times)
-        columns |= history.history_features(built, orders, orders, cancelled_at)
-        warnings += undated
-    negative = str(table[str(settings.label)].cells[int(labels.argmin())])
-    del table, who, seen, aside
+    seen = frame[[name for name in features if name in read]]
+    content = hash_rows([labels, *(values for _, values in seen.items())])
+    others = [frame[name] for name in frame if name not in seen]
+    others += [times] if times is not None else []
+    others += [split_plan.read_parts(table[study.plan.split])] if study.plan.split else []
+    whole = hash_rows([content, *others])
+    who = table[columns.customer] if columns.customer else None
+    groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
+    frame = frame.assign(**count_history(table, columns, counted, groups.codes, times, known))
 
-    if parts is not None:
-        parts = splits.with_validation(parts, customers)
-        warnings += splits.shared_customer_warnings(customers.codes, parts)
-    elif times is not None and settings.split_by == "time":
-        parts = splits.split_by_time(times)
-    else:
-        parts = splits.split_by_customer(customers)
+    # Which rows teach, and which judge. The preset keeps the post's split as it is.
+    ignored = [name for name in (columns.label, study.plan.split) if name]
+    copies = None if study.preset else find_copies(seen, labels, table, ignored)
+    groups = groups if copies is None else groups.joined_by(copies)
+    given = table[study.plan.split] if study.plan.split else None
+    split = split_plan.make_split(
+        study.plan, groups, given=given, times=times, outcomes=known, preset=study.preset
+    )
+    warnings = groups.warnings + split_plan.mind_copies(split, copies, labels)
+    warnings += split.warnings + split_plan.shared_customer_warnings(split, groups)
 
-    order = np.argsort(parts.astype(np.uint64) << 62 | fingerprint([content, customers.codes]) >> 2)
-    columns = {name: columns.pop(name)[order] for name in names}
-    rule, rule_warnings = apply_rule(conditions, columns)
+    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
+    negative = str(table[str(columns.label)].cells[int(labels.argmin())])
+    labels = split_plan.labels_at_the_cut(split, labels, known)
+    rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None)
+    order = split_plan.in_order_of_parts(split, whole, groups.codes)
     return Orders(
-        pd.DataFrame(columns, copy=False),
-        labels[order],
-        Customers(customers.codes[order], customers.ids, customers.anonymous),
-        parts[order],
+        rows.take(order),
+        replace(split, parts=split.parts[order]),
+        {name: kinds.get(name, "number") for name in features},
         rule,
-        conditions,
-        built,
-        None if times is None else str(times.min()),
-        negative,
-        warnings + rule_warnings,
+        [name for name in counted if name in features],
+        replace(columns, negative=negative),
+        table.spelling(),
+        None if times is None else Timeline.of(times),
+        known.wait_days if known else None,
+        list(dict.fromkeys(table.warnings + warnings)),
     )
 
 
-def _cancellations(
-    table: Table, settings: Settings, built: list[str], labels: np.ndarray, times: np.ndarray
-) -> tuple[np.ndarray | None, list[str]]:
-    if "PreviousCancellations" not in built:
-        return None, []
-    return history.read_cancellation_times(table, settings, labels, times)
-
-
-def _check_roles(settings: Settings, built: list[str]) -> None:
-    if not settings.features:
+def _read_table(source: Source, study: Study, names: list[str]) -> tuple[Table, Columns]:
+    columns = study.columns
+    if not columns.all_features:
         raise InputError(
             "No features are named.",
-            "List them with --features, or as `features` in the --config file: with one, the "
-            "bookstore's columns no longer apply.",
+            "List them with --features, or as `features` in the --config file. With a --config "
+            "file, the bookstore's columns do not apply.",
         )
-    if built and not (settings.customer and settings.time):
-        raise InputError(
-            f"{built[0]} is counted from a customer's earlier orders.",
-            "Name both columns with --customer and --time.",
-        )
-    check_features(settings)
-
-
-def check_features(settings: Settings) -> None:
-    keys = set(map(header_key, settings.features))
-    for role in ("label", "customer", "split", "text"):
-        if (name := getattr(settings, role)) and header_key(name) in keys:
-            raise InputError(
-                f"{quoted(name)} is the --{role} column, so it cannot be a feature too.",
-                "Leave it out of the features.",
-            )
-
-
-def _what_is_lost(settings: Settings) -> list[str]:
-    if not settings.customer:
-        return [
-            "No --customer: rows are split and resampled one by one, and there is no history. "
-            "If a customer has several rows, results look better and surer than they are."
-        ] + ([] if settings.time else [_NO_TIME])
-    return [] if settings.time else [_NO_TIME]
-
-
-_NO_TIME = "No --time: there are no history features, no split by time and no drift by month."
+    refuse_roles_as_features(columns, study.plan)
+    roles = [columns.label, columns.customer, columns.time, study.plan.split]
+    needed = [n for n in [*roles, *names, *study.goal.costs.columns] if n]
+    table = read_table(source, [n for n in needed if n not in HISTORY_FEATURES], study.file_format)
+    if outcomes.label_is_a_time(table, columns):
+        return table, replace(columns, outcome_time=columns.label)
+    if columns.outcome_time and columns.outcome_delay is None and not study.preset:
+        # The series' own file lacks the bookstore's outcome column, so only a preset may miss it.
+        table.require([] if columns.outcome_time == "CancelledAtUtc" else [columns.outcome_time])
+    return table, columns

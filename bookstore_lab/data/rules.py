@@ -3,14 +3,17 @@
 import math
 import operator
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.files.values import TRUTH
 from bookstore_lab.errors import InputError, nearest, quoted
-from bookstore_lab.words import fold
+from bookstore_lab.files.numbers import read_typed_number
+from bookstore_lab.files.table import Table
+from bookstore_lab.files.values import TRUTH
+from bookstore_lab.words import fold, match_names
 
 COMPARISONS = {
     ">=": operator.ge,
@@ -21,23 +24,25 @@ COMPARISONS = {
     ">": operator.gt,
     "<": operator.lt,
 }
+_COMPARISON = re.compile(f"({'|'.join(COMPARISONS)})")
 
 
 @dataclass(frozen=True)
 class Condition:
     column: str
     comparison: str
-    value: str
+    value: str  # as it was typed
+    number: float | None = None  # the value, once it has been read for a column of numbers
 
     @classmethod
     def parse(cls, text: str) -> "Condition":
-        parts = [part.strip() for part in re.split(f"({'|'.join(COMPARISONS)})", text, maxsplit=1)]
+        parts = [part.strip() for part in _COMPARISON.split(text, maxsplit=1)]
         if len(parts) != 3 or not parts[0]:
             raise InputError(
                 f"--rule {quoted(text)} is not a condition.",
                 "Write COL=VALUE, COL>X or COL<X, in quotes so that the shell leaves it alone.",
             )
-        return cls(*parts)
+        return cls(parts[0], parts[1], parts[2])
 
     def __str__(self) -> str:
         return f"{self.column}{self.comparison}{self.value}"
@@ -48,51 +53,101 @@ class Condition:
             return f"{self.column}=false"
         return f"not {self}"
 
-    def holds(self, values: np.ndarray | pd.Categorical) -> np.ndarray:
-        compare = COMPARISONS[self.comparison]
-        if isinstance(values, pd.Categorical):
-            return compare(values.codes, self._category(values.categories.tolist()))
-        if np.isnan(values).all():
-            raise InputError(
-                f"--rule {quoted(self)}: {quoted(self.column)} is empty in every row.",
-                "Fill it in, or give another --rule.",
-            )
-        return compare(values, self._number()) & ~np.isnan(values)
+    def holds(self, rows: pd.DataFrame) -> np.ndarray:
+        values, compare = rows[self.column], COMPARISONS[self.comparison]
+        if values.dtype == "category":
+            (code,) = match_names([self.value], values.cat.categories.tolist())
+            return compare(values.cat.codes.to_numpy(), code)
+        return (compare(values, self.number) & values.notna()).to_numpy()
 
-    def _category(self, names: list[str]) -> int:
-        if self.comparison not in ("=", "==", "!="):
+
+@dataclass(frozen=True)
+class Rule:
+    """A row is flagged when all the conditions of any one clause hold."""
+
+    clauses: tuple[tuple[Condition, ...], ...] = ()
+
+    @classmethod
+    def parse(cls, texts: Sequence[str]) -> "Rule":
+        clauses = [clause for text in texts for clause in _split_at("or", text)]
+        return cls(tuple(tuple(map(Condition.parse, _split_at("and", c))) for c in clauses))
+
+    def __bool__(self) -> bool:
+        return bool(self.clauses)
+
+    def __str__(self) -> str:
+        return " or ".join(" and ".join(map(str, clause)) for clause in self.clauses)
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [condition for clause in self.clauses for condition in clause]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(condition.column for condition in self.conditions))
+
+    def flags(self, rows: pd.DataFrame) -> np.ndarray:
+        held = [np.all([c.holds(rows) for c in clause], axis=0) for clause in self.clauses]
+        return np.any(held, axis=0)
+
+    def checked(self, rows: pd.DataFrame, table: Table, dates: Sequence[str] = ()) -> "Rule":
+        """The rule with its numbers read. A mistyped rule would be easy to beat, so it is refused."""
+        clauses = [tuple(_checked(c, rows, table, dates) for c in one) for one in self.clauses]
+        rule = Rule(tuple(clauses))
+        for condition in rule.conditions:
+            if (held := condition.holds(rows)).all() or not held.any():
+                table.warnings.append(
+                    f"--rule {quoted(condition)} holds for {'every' if held.all() else 'no'} row. "
+                    "Check its value: 15% is 0.15, and a thousand is 1000."
+                )
+        return rule
+
+
+def _split_at(word: str, text: str) -> list[str]:
+    """Split only where a new condition follows, so that "meal=Bed and Breakfast" stays whole."""
+    first, *rest = re.split(rf"(?i)(\s+{word}\s+)", text)
+    parts = [first]
+    for joint, piece in zip(rest[::2], rest[1::2], strict=True):
+        up_to_next_joint = re.split(r"(?i)\s+(?:and|or)\s+", piece)[0]
+        if _COMPARISON.search(parts[-1]) and _COMPARISON.search(up_to_next_joint):
+            parts.append(piece)
+        else:
+            parts[-1] += joint + piece
+    return parts
+
+
+def _checked(
+    condition: Condition, rows: pd.DataFrame, table: Table, dates: Sequence[str]
+) -> Condition:
+    name, value, values = condition.column, condition.value, rows[condition.column]
+    rule = f"--rule {quoted(condition)}"
+    if values.dtype == "category":
+        names = values.cat.categories.tolist()
+        if match_names([value], names)[0] >= 0 and condition.comparison in ("=", "==", "!="):
+            return condition
+        if condition.comparison not in ("=", "==", "!="):
             raise InputError(
-                f"--rule {quoted(self)} compares sizes, but {quoted(self.column)} holds text.",
+                f"{rule} compares sizes, but {quoted(name)} holds text.",
                 "Use = with one of its values.",
             )
-        keys = [fold(name) for name in names]
-        if fold(self.value) not in keys:  # a mistyped rule would be all too easy to beat
-            raise InputError(
-                f"--rule {quoted(self)}: no row has the value {quoted(self.value)}.",
-                f"The nearest values are {nearest(self.value, names)}.",
-            )
-        return keys.index(fold(self.value))
-
-    def _number(self) -> float:
-        text = self.value.replace("%", "e-2")
-        number = TRUTH.get(fold(text), pd.to_numeric(text, errors="coerce"))
-        if not math.isfinite(number):
-            raise InputError(
-                f"--rule {quoted(self)}: {quoted(self.column)} holds numbers, or yes and no.",
-                "Compare it with a number such as 1000.5, or with true or false.",
-            )
-        return float(number)
-
-
-def apply_rule(
-    conditions: list[Condition], columns: dict[str, np.ndarray | pd.Categorical]
-) -> tuple[np.ndarray | None, list[str]]:
-    """The rows where any condition holds, and a warning for each that tells no rows apart."""
-    holds = [condition.holds(columns[condition.column]) for condition in conditions]
-    warnings = [
-        f"--rule {quoted(condition)} holds for {'every' if held.all() else 'no'} row, so it is "
-        "easy to beat. Check its value: 15% is 0.15, and a thousand is 1000."
-        for condition, held in zip(conditions, holds, strict=True)
-        if held.all() or not held.any()
-    ]
-    return (np.logical_or.reduce(holds) if holds else None), warnings
+        raise InputError(
+            f"{rule}: no row has the value {quoted(value)}.",
+            f"The nearest values are {nearest(value, names)}.",
+        )
+    if values.isna().all():
+        raise InputError(f"{rule}: {quoted(name)} is empty in every row.", "Give another --rule.")
+    if name in dates:
+        day = pd.to_datetime(value, format="ISO8601", utc=True, errors="coerce")
+        number = math.nan if pd.isna(day) else day.timestamp() / 86_400
+    elif fold(value) in TRUTH:
+        number = TRUTH[fold(value)]
+    elif name in table:
+        number = read_typed_number(value, table[name])
+    else:  # a history feature, which is counted and not read
+        number = float(pd.to_numeric(value, errors="coerce"))
+    if not math.isfinite(number):
+        raise InputError(
+            f"{rule}: {quoted(name)} holds {'dates' if name in dates else 'numbers, or yes and no'}.",
+            "Compare it with a number such as 1000.5, true or false, or a date such as 2025-03-04.",
+        )
+    return replace(condition, number=number)

@@ -1,189 +1,172 @@
-"""Another model's scores or predicted labels, typed and ready to judge."""
+"""Another model's scores or predicted labels for two classes, typed and ready to judge."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data import splits
-from bookstore_lab.files.values import (
-    label_key,
-    read_classes,
-    read_feature,
-    read_labels,
-    read_outcomes,
-)
-from bookstore_lab.data.customers import Customers, identify
-from bookstore_lab.data.history import read_order_times
+from bookstore_lab.data import outcomes, split_plan
+from bookstore_lab.data.copies import find_copies
+from bookstore_lab.data.features import read_cost_columns, read_features
+from bookstore_lab.data.groups import hash_rows, identify
+from bookstore_lab.data.rows import Rows
+from bookstore_lab.data.rules import Rule
+from bookstore_lab.data.split_plan import Split
+from bookstore_lab.errors import InputError, listing, quoted
 from bookstore_lab.files.numbers import read_numbers
 from bookstore_lab.files.reading import Source, read_table
-from bookstore_lab.data.rules import Condition, apply_rule
 from bookstore_lab.files.table import Column, Table
-from bookstore_lab.errors import InputError, listing, quoted
-from bookstore_lab.settings import Settings
-from bookstore_lab.words import fold
+from bookstore_lab.files.values import label_key, read_outcomes
+from bookstore_lab.options import Columns, ScoreColumns, Study
+
+ROUNDING = 1e-3  # A probability may lie this far outside 0 to 1, and is then clipped.
 
 
 @dataclass(frozen=True)
-class Scored:
-    """Rows of two classes, with each model's score for them."""
+class Scores:
+    """Sorted by part, and within it by a hash, so that the order of the file never matters."""
 
-    labels: np.ndarray
-    scores: dict[str, np.ndarray]
-    customers: np.ndarray
-    rule: np.ndarray | None = None
-
-    def __getitem__(self, rows: np.ndarray | slice) -> "Scored":
-        return Scored(
-            self.labels[rows],
-            {name: scores[rows] for name, scores in self.scores.items()},
-            self.customers[rows],
-            None if self.rule is None else self.rule[rows],
-        )
+    rows: Rows
+    split: Split
+    hashes: np.ndarray  # of each row's content, without its customer's id
+    kinds: dict[str, str]  # of the columns in which a rule may be searched for
+    rule: Rule
+    warnings: list[str]
 
 
-@dataclass(frozen=True)
-class Classified:
-    """Rows of several classes, with one model's prediction for them."""
-
-    classes: list[str]
-    labels: np.ndarray
-    predicted: np.ndarray
-    probabilities: np.ndarray | None
-    customers: np.ndarray
-    texts: pd.Series | None
-
-
-def read_scores_table(source: Source, settings: Settings) -> tuple[Table, list[str]]:
-    """The table, and warnings about it."""
-    given = [settings.score, settings.class_scores, settings.predicted]
-    if not settings.label or sum(map(bool, given)) != 1:
+def read_scores_table(source: Source, study: Study, named: ScoreColumns) -> Table:
+    columns = study.columns
+    is_confidence = bool(named.predicted) and len(named.score) == 1
+    kinds = sum(map(bool, [named.score, named.class_scores, named.predicted])) - is_confidence
+    if not columns.label or kinds != 1:
         raise InputError(
             "evaluate needs the true label and one kind of prediction.",
             "Give --label, and one of --score, --class-scores or --predicted.",
         )
-    roles = [settings.label, settings.predicted, settings.customer, settings.split]
-    roles += [settings.time, settings.text, *settings.score, *settings.class_scores]
-    needed = [name for name in roles if name] + [Condition.parse(c).column for c in settings.rule]
-    table = read_table(source, needed, settings)
-    # Predicted labels have so few values that equal rows are normal.
-    return table, [] if settings.predicted else table.repeat_warnings(needed)
+    roles = [columns.label, named.predicted, columns.customer, study.plan.split, columns.time]
+    roles += [columns.text, *named.score, *named.class_scores, *study.goal.costs.columns]
+    needed = [name for name in roles if name] + Rule.parse(study.goal.rule).columns
+    return read_table(source, needed, study.file_format)
 
 
-def has_two_classes(table: Table, settings: Settings) -> bool:
-    if not settings.predicted:
-        return bool(settings.score)
-    spellings = table[str(settings.label)].distinct()[1] + table[settings.predicted].distinct()[1]
-    return settings.positive is not None or set(map(label_key, spellings)) <= {"yes", "no"}
+def has_two_classes(table: Table, columns: Columns, named: ScoreColumns) -> bool:
+    if not named.predicted:
+        return bool(named.score)
+    spellings = table[str(columns.label)].distinct()[1] + table[named.predicted].distinct()[1]
+    return columns.positive is not None or set(map(label_key, spellings)) <= {"yes", "no"}
 
 
-def two_classes(table: Table, settings: Settings) -> tuple[Scored, np.ndarray, list[str]]:
-    """The rows, the part of the split that each is in, and warnings."""
-    labels = read_labels(table[str(settings.label)], settings.positive)
-    scores = {name: _read_score(table[name]) for name in settings.score}
-    if settings.predicted:
-        scores = {settings.predicted: _read_predicted(table, settings)}
-    conditions = [Condition.parse(text) for text in settings.rule]
-    looked_at = {c.column: read_feature(table[c.column]) for c in conditions}
-    rule, warnings = apply_rule(conditions, looked_at)
+def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) -> Scores:
+    """`chooses` says whether a threshold will be chosen, so that some rows must be held back."""
+    columns, rule = study.columns, Rule.parse(study.goal.rule)
+    if outcomes.label_is_a_time(table, columns):
+        columns = replace(columns, outcome_time=columns.label)
+    labels = outcomes.read_known_labels(table, columns, both_classes=study.goal.threshold is None)
+    scores = _read_predictions(table, columns, named, labels)
+    names = list(dict.fromkeys([*rule.columns, *_features_present(table, columns)]))
+    frame, kinds = read_features(table, names, [n for n in columns.categorical if n in table])
+    frame = frame.assign(**read_cost_columns(table, study.goal.costs))
+    times = outcomes.read_row_times(table, columns.time) if columns.time else None
+    known = None if times is None else outcomes.read_outcome_times(table, columns, labels, times)
+    if columns.outcome_time and known is None and columns.outcome_time not in table:
+        table.warnings.append(
+            f"{table.source} has no column {quoted(columns.outcome_time)}, so every outcome is "
+            "taken to be final."
+        )
 
-    parts = None
-    if settings.split:
-        parts = splits.read_split(table[settings.split])
-    elif settings.time and settings.split_by == "time":
-        times = read_order_times(table, settings.time).view(np.int64)
-        parts = splits.VALIDATION + (times >= np.quantile(times, 0.5, method="higher"))
-    aside = [extra for extra in (rule, parts) if extra is not None]
-    customers = _customers(table, settings, [labels, *scores.values()], aside)
-    warnings += customers.warnings
-    if parts is None:
-        parts = splits.split_in_halves(customers, labels)
-    elif settings.split:
-        warnings += splits.shared_customer_warnings(customers.codes, parts)
-    return Scored(labels, scores, customers.codes, rule), parts, warnings
+    given = table[study.plan.split] if study.plan.split else None
+    content = hash_rows([labels, *scores.values()])
+    others = [frame[name] for name in frame] + ([] if times is None else [times])
+    whole = hash_rows([content, *others, *([split_plan.read_parts(given)] if given else [])])
+    who = table[columns.customer] if columns.customer else None
+    groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
+    ignored = [name for name in (columns.label, study.plan.split) if name]
+    copies = find_copies(pd.DataFrame(scores), labels, table, ignored) if named.score else None
+    groups = groups if copies is None else groups.joined_by(copies)
 
-
-def several_classes(table: Table, settings: Settings) -> tuple[Classified, list[str]]:
-    truth = table[str(settings.label)]
-    labels, probabilities = read_classes(truth), None
-    if settings.predicted:
-        guesses = read_classes(table[settings.predicted])
-        by_key = {fold(name): name for name in [*guesses.categories, *labels.categories]}
-        if len(by_key) == len(guesses.categories) + len(labels.categories):
-            raise InputError(
-                f"{truth.where} shares no value with {quoted(settings.predicted)}.",
-                "Spell the classes alike in both or, for two classes, give --positive or --score.",
-            )
-        classes = [by_key[key] for key in sorted(by_key)]
-        predicted = _positions(guesses, classes)
-    else:
-        classes = _class_names(settings.class_scores, labels)
-        probabilities = np.column_stack([_read_score(table[c]) for c in settings.class_scores])
-        predicted = probabilities.argmax(axis=1)
-    positions = _positions(labels, classes)
-    truth.refuse(
-        positions < 0,
-        "names a class with no column of scores",
-        f"Name one column after each class in --class-scores; it has {listing(classes)}.",
+    plan = (
+        study.plan if chooses or study.plan.split_by else replace(study.plan, split_by="customer")
     )
-    if len(labels.categories) < 2:
-        raise InputError(f"{truth.where} holds only one class.", "At least two are needed.")
-
-    texts = table[settings.text].text().to_pandas() if settings.text else None
-    content = [positions, predicted, *([] if probabilities is None else probabilities.T)]
-    content += [] if texts is None else [texts]
-    customers = _customers(table, settings, content)
-    order = np.argsort(identify(None, content, len(table)).codes)
-    rows = Classified(
-        classes,
-        positions[order],
-        predicted[order],
-        None if probabilities is None else probabilities[order],
-        customers.codes[order],
-        None if texts is None else texts.take(order),
+    split = split_plan.make_split(
+        plan, groups, given=given, times=times, outcomes=known, fits=False
     )
-    return rows, customers.warnings
+    warnings = groups.warnings + split_plan.mind_copies(split, copies, labels) + split.warnings
+    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
+    labels = split_plan.labels_at_the_cut(split, labels, known)
+    rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None, scores)
+    order = split_plan.in_order_of_parts(split, whole, groups.codes)
+    split = replace(split, parts=split.parts[order])
+    warnings = list(dict.fromkeys(table.warnings + warnings))
+    return Scores(rows.take(order), split, whole[order], kinds, rule, warnings)
 
 
-def _customers(table: Table, settings: Settings, content: list, aside: Sequence = ()) -> Customers:
-    who = table[settings.customer] if settings.customer else None
-    return identify(who, content, len(table), aside)
-
-
-def _read_score(column: Column) -> np.ndarray:
+def read_score(column: Column) -> np.ndarray:
     remedy = "Give every row a score, or remove the row."
     scores = read_numbers(column, remedy)
     column.refuse(np.isnan(scores), "is empty or NaN", remedy)
-    return scores
+    low, high = scores.min(), scores.max()
+    # Scores that all lie near 0 may be small margins, which clipping would ruin.
+    is_rounded = low >= -ROUNDING * min(high, 1) and high <= 1 + ROUNDING and high - low > 0.01
+    return scores.clip(0, 1) if is_rounded and (low < 0 or high > 1) else scores
 
 
-def _read_predicted(table: Table, settings: Settings) -> np.ndarray:
-    column = table[str(settings.predicted)]
-    known = {label_key(name) for name in table[str(settings.label)].distinct()[1]}
+def _features_present(table: Table, columns: Columns) -> list[str]:
+    if absent := [quoted(name) for name in columns.all_features if name not in table]:
+        table.warnings.append(
+            f"{table.source} has no column {listing(absent)}, so the search for a rule omits it."
+        )
+    return [name for name in columns.all_features if name in table]
+
+
+def _read_predictions(
+    table: Table, columns: Columns, named: ScoreColumns, labels: np.ndarray
+) -> dict[str, np.ndarray]:
+    scores = {name: read_score(table[name]) for name in named.score}
+    if named.lower_is_riskier:
+        return {n: np.round(1 - s, 15) if are_probabilities(s) else -s for n, s in scores.items()}
+    if not named.predicted:
+        for name in scores:
+            _refuse_confidence(table, columns, name, scores[name], labels)
+        return scores
+    predicted = _read_predicted(table, columns, named.predicted)
+    for name, confidence in scores.items():
+        remedy = "With --predicted, a --score is the confidence in that label. Give only one."
+        table[name].refuse((confidence < 0.5) | (confidence > 1), "is not from 0.5 to 1", remedy)
+        return {name: np.where(predicted == 1, confidence, np.round(1 - confidence, 15))}
+    return {named.predicted: predicted}
+
+
+def are_probabilities(scores: np.ndarray) -> bool:
+    return bool(scores.min() >= 0 and scores.max() <= 1)
+
+
+def _refuse_confidence(
+    table: Table, columns: Columns, name: str, scores: np.ndarray, labels: np.ndarray
+) -> None:
+    """Some tools write how sure they are of their answer, whichever class that is."""
+    never_low = len(scores) >= 50 and 0.5 <= scores.min() < 0.6 and scores.max() <= 1
+    if not never_low or labels.mean() > scores.mean() - 0.1:
+        return
+    looks = (
+        f"{table[name].where} is never below 0.5, so it looks like the confidence in a predicted "
+        "label, and not like the probability of the positive class."
+    )
+    truth = table[str(columns.label)]
+    classes = set(map(label_key, truth.distinct()[1]))
+    for other, cells in zip(table.cells.column_names, table.cells.columns, strict=True):
+        column = Column(other, cells, table)
+        if "pred" in other.lower() and set(map(label_key, column.distinct()[1])) == classes:
+            raise InputError(looks, f"Add --predicted {quoted(other)}, or rename that column.")
+    table.warnings.append(f"{looks} If it is, name that label's column with --predicted.")
+
+
+def _read_predicted(table: Table, columns: Columns, name: str) -> np.ndarray:
+    column = table[name]
+    known = {label_key(label) for label in table[str(columns.label)].distinct()[1]}
     codes, spellings = column.distinct()
-    keys = np.array([label_key(name) for name in spellings])
+    keys = np.array([label_key(spelling) for spelling in spellings])
     if set(keys) <= {"yes", "no"} and not known & {"yes", "no"}:  # such as our own `flagged`
         return read_outcomes(column, None)
     strange = ~np.isin(keys, [*known, "yes", "no"])
     column.refuse(strange[codes], "holds a value that is no label", "Spell both columns alike.")
-    return read_outcomes(column, settings.positive)
-
-
-def _class_names(columns: tuple[str, ...], labels: pd.Categorical) -> list[str]:
-    """The class of each column. Columns may share a prefix, as in p_cat and p_dog."""
-    spelled = {fold(name): name for name in labels.categories}
-    cuts = [cut for cut in range(len(columns[0])) if len({name[:cut] for name in columns}) == 1]
-    cut = max(cuts, key=lambda cut: sum(fold(name[cut:]) in spelled for name in columns))
-    classes = [spelled.get(fold(name[cut:]), name[cut:]) for name in columns]
-    if len(set(classes)) < max(2, len(columns)):
-        raise InputError(
-            f"--class-scores names {listing([quoted(name) for name in columns])}.",
-            "Give one column for each class, or use --score for two classes.",
-        )
-    return classes
-
-
-def _positions(values: pd.Categorical, classes: list[str]) -> np.ndarray:
-    position = {fold(name): position for position, name in enumerate(classes)}
-    return np.array([position.get(fold(name), -1) for name in values.categories])[values.codes]
+    return read_outcomes(column, columns.positive)

@@ -37,14 +37,14 @@ class Range:
 
     @property
     def sign(self) -> int:
-        """1 if surely above zero, -1 if surely below, 0 if it cannot be told from zero."""
+        """1 if surely above zero, -1 if surely below, 0 if the interval includes zero."""
         if self.low is None or self.high is None:
             return 0
         return (self.low > 0) - (self.high < 0)
 
 
 class Resampler:
-    """One fixed set of draws, so that everything compared meets the same luck."""
+    """One fixed set of draws, so that differences between models are paired."""
 
     def __init__(self, customers: np.ndarray, draws: int, seed: int = 0) -> None:
         """`customers` holds a whole number for each row, the same in any row order."""
@@ -54,20 +54,20 @@ class Resampler:
         # Many customers are dealt at random into equal bundles. A bundle of whole customers is
         # as independent of the others as a customer is, so the spread of a total is the same.
         size = -(-len(present) // MOST_BUNDLES)
-        self._bundles = -(-len(present) // size)
+        self.bundles = -(-len(present) // size)
         bundle_of = np.zeros(present[-1] + 1, dtype=np.int16)
         bundle_of[present] = rng.permutation(len(present)) // size
         self.bundle = bundle_of[customers]
         # weights[b, d] is how often draw d holds bundle b.
-        self.weights = np.empty((self._bundles, draws), dtype=np.float32, order="F")
+        self.weights = np.empty((self.bundles, draws), dtype=np.float32, order="F")
         for draw in range(draws):
-            picked = rng.integers(self._bundles, size=self._bundles)
-            self.weights[:, draw] = np.bincount(picked, minlength=self._bundles)
+            picked = rng.integers(self.bundles, size=self.bundles)
+            self.weights[:, draw] = np.bincount(picked, minlength=self.bundles)
 
     def tally(self, kind: np.ndarray, kinds: int) -> np.ndarray:
         """How many rows of each kind each draw holds, as (kinds x draws)."""
-        cell = kind.astype(np.int64) * self._bundles + self.bundle
-        table = np.bincount(cell, minlength=kinds * self._bundles).reshape(kinds, -1)
+        cell = kind.astype(np.int64) * self.bundles + self.bundle
+        table = np.bincount(cell, minlength=kinds * self.bundles).reshape(kinds, -1)
         used = table.any(axis=1)
         drawn = np.zeros((kinds, self.weights.shape[1]))
         drawn[used] = table[used].astype(np.float32) @ self.weights

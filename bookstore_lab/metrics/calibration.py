@@ -24,6 +24,14 @@ class Band:
     actual_high: float | None
 
     @property
+    def is_too_small(self) -> bool:
+        """Whether the band is expected to hold under five rows of either class."""
+        predicted = self.predicted or 0
+        return self.rows * min(predicted, 1 - predicted) < 5 and not (
+            self.rows >= 30 and self.is_off
+        )
+
+    @property
     def is_off(self) -> bool:
         """Whether the mean prediction lies outside the interval of the actual rate."""
         if self.predicted is None or self.actual_low is None or self.actual_high is None:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bookstore_lab.settings import Costs
-
 
 def ratio(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
@@ -13,30 +11,34 @@ def ratio(part: float, whole: float) -> float | None:
 
 @dataclass(frozen=True)
 class Counts:
-    tp: int  # flagged, and positive
-    fp: int  # flagged in vain: a false alarm
-    fn: int  # not flagged, but positive: a miss
-    tn: int  # rightly left alone
-    costs: Costs | None = None
+    """Whole numbers, except for a baseline that was scaled down to fit a capacity."""
+
+    tp: float  # true positives: flagged, and positive
+    fp: float  # false positives, or false alarms: flagged, but negative
+    fn: float  # false negatives, or misses: not flagged, but positive
+    tn: float  # true negatives: not flagged, and negative
+    cost: float | None = None
 
     @classmethod
-    def of(cls, labels: np.ndarray, flagged: np.ndarray, costs: Costs | None = None) -> "Counts":
-        tp, positives, flags = (
-            int(np.count_nonzero(a)) for a in (labels & flagged, labels, flagged)
-        )
-        return cls(tp, flags - tp, positives - tp, len(labels) - positives - flags + tp, costs)
+    def of(cls, labels: np.ndarray, flagged: np.ndarray, cost: float | None = None) -> "Counts":
+        """`flagged` holds true or false, or else the probability that each row is flagged."""
+        tp, flags = flagged[labels].sum(), flagged.sum()
+        positives = np.count_nonzero(labels)
+        cells = tp, flags - tp, positives - tp, len(labels) - positives - flags + tp
+        tp, fp, fn, tn = map(_tidy, cells)
+        return cls(tp, fp, fn, tn, cost)
 
     @property
     def rows(self) -> int:
-        return self.tp + self.fp + self.fn + self.tn
+        return round(self.tp + self.fp + self.fn + self.tn)
 
     @property
     def positives(self) -> int:
-        return self.tp + self.fn
+        return round(self.tp + self.fn)
 
     @property
-    def flagged(self) -> int:
-        return self.tp + self.fp
+    def flagged(self) -> float:
+        return _tidy(self.tp + self.fp)
 
     @property
     def accuracy(self) -> float | None:
@@ -59,6 +61,7 @@ class Counts:
         """The harmonic mean of precision and recall, in a form that needs neither."""
         return ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
-    @property
-    def cost(self) -> float | None:
-        return self.costs.of(self.fp, self.fn) if self.costs else None
+
+def _tidy(count: float) -> float:
+    rounded = round(float(count), 9)
+    return int(rounded) if rounded.is_integer() else rounded

@@ -1,4 +1,4 @@
-"""Has a rate moved by more than chance?"""
+"""Has a rate moved by more than sampling noise?"""
 
 import math
 from dataclasses import dataclass
@@ -23,6 +23,10 @@ class Rate:
             return cls(share, len(np.unique(customers)))
         return cls(share, min(len(happened), share * (1 - share) / error**2))
 
+    def no_surer_than(self, rows: int, worth_of_a_row: float) -> "Rate":
+        """A small sample can understate how alike its rows are, so a pooled figure caps it."""
+        return Rate(self.share, min(self.effective_rows, rows * worth_of_a_row))
+
     def differs_from(self, other: "Rate", comparisons: int = 1) -> bool:
         """A likelihood-ratio test, which stays fair for a month with few rows."""
         both = (self, other)
@@ -34,3 +38,18 @@ class Rate:
             if seen > 0
         )
         return evidence > NormalDist().inv_cdf(FALSE_WARNING_RATE / comparisons / 2) ** 2
+
+
+def monthly_rates(
+    happened: np.ndarray, customers: np.ndarray, months: list[np.ndarray]
+) -> list[Rate]:
+    """The rate among each month's rows, allowing for how alike rows are over all the months."""
+    rates = [Rate.of(happened[rows], customers[rows]) for rows in months]
+    spreads = [
+        len(rows) * rate.share * (1 - rate.share) for rows, rate in zip(months, rates, strict=True)
+    ]
+    inflation = [len(rows) / rate.effective_rows for rows, rate in zip(months, rates, strict=True)]
+    pooled = float(np.average(inflation, weights=spreads)) if sum(spreads) else 1.0
+    return [
+        rate.no_surer_than(len(rows), 1 / pooled) for rows, rate in zip(months, rates, strict=True)
+    ]

@@ -18,7 +18,7 @@ EPSILON = float(np.finfo(float).eps)
 
 
 def roc_auc(curve: Curve) -> np.ndarray:
-    """The chance that a positive outscores a negative; a tie counts half."""
+    """The probability that a positive outscores a negative; a tie counts half."""
     outranked = (curve.gained * (curve.fp + curve.fp_above)).sum(axis=0) / 2
     return 1 - outranked / (curve.tp[-1] * curve.negatives)
 
@@ -64,7 +64,8 @@ TITLES = {name: metric.title for name, metric in (RANKING_METRICS | PROBABILITY_
 
 def all_metrics(sweep: Sweep) -> dict[str, float | None]:
     values: dict[str, float | None] = dict.fromkeys(TITLES)
-    values |= {name: float(m.compute(sweep.curve)) for name, m in RANKING_METRICS.items()}
+    if sweep.has_both_classes:
+        values |= {name: float(m.compute(sweep.curve)) for name, m in RANKING_METRICS.items()}
     if sweep.holds_probabilities:
         values |= {name: m.compute(sweep) for name, m in PROBABILITY_METRICS.items()}
     return values

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bookstore_lab.metrics.counts import Counts
-from bookstore_lab.settings import Costs
 
 
 class Curve(NamedTuple):
@@ -44,11 +43,15 @@ class Sweep:
 
     @property
     def lowest(self) -> float:
-        return float(min(self.positives[0], self.negatives[0]))
+        return float(min([*self.positives[:1], *self.negatives[:1]]))
 
     @property
     def highest(self) -> float:
-        return float(max(self.positives[-1], self.negatives[-1]))
+        return float(max([*self.positives[-1:], *self.negatives[-1:]]))
+
+    @property
+    def has_both_classes(self) -> bool:
+        return len(self.positives) > 0 and len(self.negatives) > 0
 
     @property
     def holds_probabilities(self) -> bool:
@@ -58,9 +61,9 @@ class Sweep:
         """True and false positives at each threshold."""
         return _at_least(self.positives, thresholds), _at_least(self.negatives, thresholds)
 
-    def counts_at(self, threshold: float, costs: Costs | None = None) -> Counts:
+    def counts_at(self, threshold: float) -> Counts:
         tp, fp = map(int, self.flagged_at(np.asarray(threshold)))
-        return Counts(tp, fp, len(self.positives) - tp, len(self.negatives) - fp, costs)
+        return Counts(tp, fp, len(self.positives) - tp, len(self.negatives) - fp)
 
     @cached_property
     def _corner_positions(self) -> np.ndarray:

@@ -1,18 +1,19 @@
-"""Choosing a threshold, and choosing which ones are worth showing."""
+"""The cheapest threshold for any pair of costs, and which thresholds are worth showing."""
 
 import math
 import sys
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
 
 from bookstore_lab.errors import InputError
 from bookstore_lab.metrics.sweep import Sweep
-from bookstore_lab.settings import Costs
 
 MOST_STEPS = 2_000
 LANDMARKS = 100
 
-# Finite, so that they can stand in JSON and `score >= threshold` holds in any language.
+# Finite, so that they can be written in JSON and `score >= threshold` holds in any language.
 ABOVE_ONE = math.nextafter(1, 2)
 LARGEST = sys.float_info.max
 
@@ -22,40 +23,56 @@ def extremes(probabilities: bool) -> tuple[float, float]:
     return (0.0, ABOVE_ONE) if probabilities else (-LARGEST, LARGEST)
 
 
-def choose_threshold(
-    sweep: Sweep,
-    ends: tuple[float, float],
-    costs: Costs | None,
-    capacity: float | None = None,
-    step: float | None = None,
-) -> float:
-    """The cheapest threshold within the capacity or, with no costs, the one that fills it."""
-    everybody, nobody = ends
+def is_extreme(threshold: float) -> bool:
+    """Whether this threshold has a name instead of a number."""
+    return threshold in (ABOVE_ONE, LARGEST, -LARGEST)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """Which threshold to use, given the cost of a false alarm divided by that of a miss."""
+
+    limits: np.ndarray  # rising cost ratios; at each one, the next threshold takes over
+    thresholds: np.ndarray  # rising, and one more than the limits
+
+    def at(self, cost_ratio: float) -> float:
+        # Of two equally cheap thresholds the higher wins, even after a rounding error.
+        return float(
+            self.thresholds[np.searchsorted(self.limits, cost_ratio * (1 + 1e-12), "right")]
+        )
+
+
+def cheapest_thresholds(
+    sweep: Sweep, ends: tuple[float, float], step: float | None = None
+) -> Ladder:
+    """Lowering a threshold pays while it catches more for each false alarm than the cost ratio."""
+    thresholds, tp, fp = convex_hull(sweep, step)
+    with np.errstate(divide="ignore"):
+        caught_per_false_alarm = np.diff(tp) / np.diff(fp)
+    thresholds[0], thresholds[-1] = ends[1], ends[0]
+    return Ladder(caught_per_false_alarm[::-1], thresholds[::-1])
+
+
+def convex_hull(sweep: Sweep, step: float | None = None) -> tuple[np.ndarray, ...]:
+    """The corners of the ROC curve that are cheapest for some costs, from nobody to everybody.
+
+    Returns their thresholds, true positives and false positives.
+    """
     if step:
-        thresholds = steps(sweep, step)
+        thresholds = steps(sweep, step)[::-1]
         tp, fp = sweep.flagged_at(thresholds)
-    elif costs:  # only a positive's score can be the cheapest: lowering further adds false alarms
-        thresholds, tp, fp = sweep.corners, sweep.curve.tp[::-1], sweep.curve.fp[::-1]
-    else:
-        thresholds = np.union1d(sweep.positives, sweep.negatives)
-        tp, fp = sweep.flagged_at(thresholds)
-
-    first = int(np.count_nonzero(tp + fp > most_flagged(sweep.rows, capacity)))
-    thresholds, tp, fp = thresholds[first:], tp[first:], fp[first:]
-    # Of equally good thresholds the highest wins, so flagging nobody wins every tie.
-    if costs:
-        saving = costs.miss * tp - costs.false_alarm * fp
-        rounding = 1e-12 * costs.miss * tp
-    else:
-        saving, rounding = tp + fp, np.zeros(len(tp))
-    if not len(saving) or saving[top := saving.argmax()] <= rounding[top]:
-        return nobody
-    best = np.flatnonzero(saving >= saving[top] - rounding[top])[-1]
-    return everybody if tp[best] + fp[best] == sweep.rows else float(thresholds[best])
-
-
-def most_flagged(rows: int, capacity: float | None) -> int:
-    return rows if capacity is None else math.floor(round(capacity * rows, 6))
+    else:  # Only a positive's score can be the cheapest: going lower adds false alarms alone.
+        thresholds, tp, fp = sweep.corners[::-1], sweep.curve.tp, sweep.curve.fp
+    thresholds = np.r_[np.inf, thresholds, sweep.lowest]
+    tp, fp = np.r_[0, tp, len(sweep.positives)], np.r_[0, fp, len(sweep.negatives)]
+    kept = np.r_[True, np.diff(tp + fp) > 0]
+    while True:
+        thresholds, tp, fp = thresholds[kept], tp[kept], fp[kept]
+        rise, run = np.diff(tp), np.diff(fp)
+        bends_down = rise[:-1] * run[1:] > rise[1:] * run[:-1]
+        if bends_down.all():
+            return thresholds, tp, fp
+        kept = np.flatnonzero(np.r_[True, bends_down, True])
 
 
 def steps(sweep: Sweep, step: float) -> np.ndarray:
@@ -66,30 +83,26 @@ def steps(sweep: Sweep, step: float) -> np.ndarray:
             "Give a larger step or, for your own columns, leave it out to try every score.",
         )
     # Rounded, so that the seventh step of 0.01 is 0.07 and not 0.07000000000000001.
-    return np.round(
-        np.arange(math.floor(low / step), math.floor(high / step + 1e-9) + 1) * step, 12
-    )
+    counts = np.arange(math.floor(low / step), math.floor(high / step + 1e-9) + 1)
+    return np.round(counts * step, 12)
 
 
-def worth_showing(sweep: Sweep, capacity: float | None, step: float | None) -> np.ndarray:
+def shortened(threshold: float, sweep: Sweep) -> float:
+    """The threshold with few digits that flags the same rows, so that it can be printed in full.
+
+    One sixth becomes 0.1666. Rounding it to 0.1667 would stop it flagging a score of one sixth.
+    """
+    flagged = sum(sweep.flagged_at(np.asarray(threshold)))
+    for digits in range(4, 17) if not is_extreme(threshold) else ():
+        short = float(Context(digits, ROUND_FLOOR).create_decimal(Decimal(repr(threshold))))
+        if sum(sweep.flagged_at(np.asarray(short))) == flagged:
+            return short
+    return threshold
+
+
+def worth_showing(sweep: Sweep, step: float | None) -> np.ndarray:
     """A few hundred thresholds that trace the curves and hold the cheapest for any costs."""
     if step:
         return steps(sweep, step)
-    tp, fp = sweep.curve.tp, sweep.curve.fp
-    allowed = np.count_nonzero(tp + fp <= most_flagged(sweep.rows, capacity))
-    hull = _upper_hull(np.r_[0, fp[:allowed]], np.r_[0, tp[:allowed]])
-    return np.union1d(sweep.corners[::-1][hull[1:] - 1], sweep.landmarks(LANDMARKS))
-
-
-def _upper_hull(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The points of a rising curve that no straight line between two others passes over."""
-    kept, spans = {0, len(x) - 1}, [(0, len(x) - 1)]
-    while spans:
-        left, right = spans.pop()
-        between = slice(left, right + 1)
-        height = y[between] * (x[right] - x[left]) - x[between] * (y[right] - y[left])
-        peak = int(height.argmax())
-        if height[peak] > height[0]:
-            kept.add(left + peak)
-            spans += [(left, left + peak), (left + peak, right)]
-    return np.array(sorted(kept))
+    exact = np.union1d(convex_hull(sweep)[0][1:], sweep.landmarks(LANDMARKS))
+    return np.unique([shortened(threshold, sweep) for threshold in exact.tolist()])

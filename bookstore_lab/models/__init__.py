@@ -1,1 +1,1 @@
-"""Fitting with scikit-learn, and what is left of a model once fitted: plain arrays."""
+"""The models as scikit-learn pipelines (start with pipelines.py), and as plain arrays for saving."""

@@ -1,0 +1,98 @@
+"""Turning any model's scores into probabilities that can be multiplied by money."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bookstore_lab.metrics.log_odds import fit_logistic, logit, sigmoid
+from bookstore_lab.metrics.sweep import Sweep
+from bookstore_lab.metrics.thresholds import Ladder, convex_hull
+
+MOST_ROWS = 10_000  # of each class, evenly spaced, to fit the sigmoid on
+
+# With flat costs, the break-even risk is rounded to one of these: two digits of its distance
+# from 0 or from 1. The threshold is then easy to quote, and a page can hold every decision.
+_LOW = [float(f"{d}e{power}") for power in (-7, -6, -5, -4) for d in range(1, 10)]
+_LOW += [float(f"{d}e{power}") for power in (-4, -3, -2) for d in range(10, 100)]
+_LOW_RISKS = np.array([risk for risk in _LOW if risk <= 0.5])
+ROUND_RISKS = np.union1d(_LOW_RISKS, np.round(1 - _LOW_RISKS, 7))
+_HALFWAY = (ROUND_RISKS[1:] + ROUND_RISKS[:-1]) / 2
+ROUND_LIMITS = _HALFWAY / (1 - _HALFWAY)
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """A rising line through some (score, risk) points. The default leaves scores as they are."""
+
+    scores: tuple[float, ...] = (0.0, 1.0)
+    risks: tuple[float, ...] = (0.0, 1.0)
+
+    @classmethod
+    def fit(cls, sweep: Sweep) -> "Calibrator":
+        """A sigmoid (Platt scaling), unless isotonic regression fits clearly better.
+
+        The sigmoid has two parameters, so it is much less noisy wherever its shape is right.
+        """
+        scores, risks, sigmoid_fit = _sigmoid(sweep)
+        step_scores, step_risks, isotonic_fit = _isotonic(sweep)
+        if isotonic_fit - sigmoid_fit > 3 + 1.5 * len(step_scores):
+            scores, risks = step_scores, step_risks
+        return cls(tuple(scores.tolist()), tuple(np.maximum.accumulate(risks).tolist()))
+
+    def transform(self, scores: np.ndarray) -> np.ndarray:
+        return np.interp(scores, self.scores, self.risks)
+
+    def ladder(self, ends: tuple[float, float]) -> Ladder:
+        """For each cost ratio, the score at which the risk breaks even."""
+        thresholds = np.interp(ROUND_RISKS, self.risks, self.scores)
+        thresholds[self.risks[0] > ROUND_RISKS], thresholds[self.risks[-1] <= ROUND_RISKS] = ends
+        return Ladder(ROUND_LIMITS, thresholds)
+
+
+def _sigmoid(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
+    """Points on the curve, and its log-likelihood."""
+    classes = sweep.positives, sweep.negatives
+    samples = [_evenly_spaced(scores) for scores in classes]
+    sizes = [len(sample) for sample in samples]
+    weights = np.repeat(
+        [len(scores) / size for scores, size in zip(classes, sizes, strict=True)], sizes
+    )
+    labels, scores = np.repeat([1.0, 0.0], sizes), np.concatenate(samples)
+    centre, spread = np.median(scores), scores.std() or 1.0
+
+    def inputs(values: np.ndarray) -> np.ndarray:
+        if sweep.holds_probabilities:
+            return np.c_[logit(values), np.ones(len(values))]
+        return np.c_[(values - centre) / spread, np.ones(len(values))]
+
+    slope, intercept = fit_logistic(inputs(scores), labels, weights, prior=np.array([1.0, 0.0]))
+    if slope < 0:  # The scores say nothing, so every row gets the overall rate.
+        slope, intercept = 0.0, float(logit(np.average(labels, weights=weights)))
+    risk = sigmoid(inputs(scores) @ [slope, intercept])
+    fit = weights @ np.log(np.maximum(np.where(labels == 1, risk, 1 - risk), 1e-300))
+    points = np.union1d(
+        sweep.landmarks(100), np.linspace(0, 1, 101) if sweep.holds_probabilities else []
+    )
+    return points, sigmoid(inputs(points) @ [slope, intercept]), float(fit)
+
+
+def _isotonic(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
+    """The middle score and the rate of each step, and the log-likelihood.
+
+    The steps of isotonic regression are the segments of the ROC curve's convex hull.
+    """
+    _, tp, fp = (values[::-1] for values in convex_hull(sweep))
+    positives, negatives = -np.diff(tp), -np.diff(fp)
+    rates = positives / (positives + negatives)
+    fit = sum(n[n > 0] @ np.log(p[n > 0]) for n, p in [(positives, rates), (negatives, 1 - rates)])
+    middles = np.where(
+        positives > negatives,
+        sweep.positives.take(tp[0] - tp[:-1] + positives // 2, mode="clip"),
+        sweep.negatives.take(fp[0] - fp[:-1] + negatives // 2, mode="clip"),
+    )
+    return middles, rates, float(fit)
+
+
+def _evenly_spaced(rising: np.ndarray) -> np.ndarray:
+    count = min(len(rising), MOST_ROWS)
+    return rising[((np.arange(count) + 0.5) * len(rising) / count).astype(int)]
