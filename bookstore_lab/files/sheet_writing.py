@@ -2,6 +2,7 @@
 
 import io
 import math
+import traceback
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -48,7 +49,9 @@ def write_xlsx(
             _fill(sheet, styles, table, mixed or {})
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None  # This is the OSError that it met.
+            (cause,) = error.args
+            traceback.clear_frames(cause.__traceback__)  # This closes its zip before our buffer.
+            raise cause from None
         finally:
             with suppress(OSError):
                 sheet.row_data_fh.close()

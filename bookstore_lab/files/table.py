@@ -135,7 +135,7 @@ class Table:
         kept = _filled_rows(cells)
         if not kept.any():
             raise no_rows(source)
-        return cls(
+        table = cls(
             source,
             cells if kept.all() else cells.filter(kept),
             np.flatnonzero(kept) + 1 if row_numbers is None else row_numbers[kept],
@@ -143,6 +143,16 @@ class Table:
             separator,
             mixed={position: values[kept] for position, values in (mixed or {}).items()},
         )
+        table._refuse_long_cells()
+        return table
+
+    def _refuse_long_cells(self) -> None:
+        for name, cells in zip(self.cells.column_names, self.cells.columns, strict=True):
+            if is_text(cells.type) and cells.nbytes > limits.MOST_CELL_BYTES:
+                too_long = pc.greater(pc.binary_length(cells), limits.MOST_CELL_BYTES)
+                if (row := pc.index(too_long, True).as_py()) >= 0:
+                    where = f"the cell in row {self.row_numbers[row]} of column {quoted(name)}"
+                    raise limits.too_long(f"{self.source}: {where}")
 
     def __len__(self) -> int:
         return len(self.cells)
