@@ -36,16 +36,15 @@ def words(text: str) -> list[str]:
     return found
 
 
-def group_names(names: Sequence[str]) -> list[int]:
+def group_names(names: Sequence[str], folded: Sequence[str]) -> list[int]:
     """For each name, the position of the name that stands for all spellings of it.
 
-    Names are one if `fold` makes them equal, unless one has ı where the other has i.
+    Names are one if they are equal when `folded`, unless one has ı where the other has i.
     """
-    alike = defaultdict(list)
-    for position, name in enumerate(names):
-        alike[fold(name)].append(position)
     groups = list(range(len(names)))
-    for positions in alike.values():
+    if len(set(folded)) == len(names):
+        return groups
+    for positions in _positions(folded).values():
         if len(positions) == 1:
             continue
         leaders: list[int] = []
@@ -63,13 +62,18 @@ def match_names(names: Sequence[str], known: Sequence[str]) -> list[int]:
     exact = {name: position for position, name in enumerate(known)}
     if all(name in exact for name in names):
         return [exact[name] for name in names]
-    alike = defaultdict(list)
-    for position, name in enumerate(known):
-        alike[fold(name)].append(position)
+    alike = _positions([fold(name) for name in known])
     return [
         exact[name] if name in exact else _same_name(name, known, alike.get(fold(name), []))
         for name in names
     ]
+
+
+def _positions(keys: Sequence[str]) -> dict[str, list[int]]:
+    positions = defaultdict(list)
+    for position, key in enumerate(keys):
+        positions[key].append(position)
+    return positions
 
 
 def _same_name(name: str, known: Sequence[str], candidates: list[int]) -> int:

@@ -1,6 +1,7 @@
 """Parquet files. A small one can unpack to a huge table, so its size is worked out first."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.frames import plain
 from bookstore_lab.files.table import Table
 
+MEASURED_ROWS = 2**15
 VALUE_BYTES = {"BOOLEAN": 1, "INT32": 4, "FLOAT": 4, "BYTE_ARRAY": 4}  # The other types take 8.
 
 
@@ -58,11 +60,13 @@ def _check_size(source: str, path: Path) -> None:
     limits.check(source, metadata.num_rows, size)
 
     # A text that is stored once may stand in every row, which only its codes can show.
+    # Columns are measured in batches, because one dictionary cannot pass 2 GiB.
     size = 0
     with pyarrow.parquet.ParquetFile(path, read_dictionary=list(coded.values())) as file:
-        for name in coded:
-            size += sum(map(_decoded_size, file.read([name]).column(0).chunks))
-            limits.check(source, 0, size)
+        for name, number in product(coded, range(metadata.num_row_groups)):
+            for batch in file.iter_batches(MEASURED_ROWS, [number], [name]):
+                size += _decoded_size(batch.column(0))
+                limits.check(source, 0, size)
 
 
 def _decoded_size(values: pa.Array) -> int:

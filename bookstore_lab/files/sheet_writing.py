@@ -74,8 +74,10 @@ def _fill(sheet: Any, styles: dict, table: pa.Table, mixed: dict[int, np.ndarray
 
 
 def _values(cells: pa.ChunkedArray) -> list:
-    fits = is_ordinary(cells.type) or pa.types.is_duration(cells.type)
-    return (widened(cells) if fits else as_text(cells)).to_pylist()
+    if is_ordinary(cells.type) or pa.types.is_duration(cells.type):
+        with suppress(OverflowError):  # Python has no time after the year 9999.
+            return widened(cells).to_pylist()
+    return as_text(cells).to_pylist()
 
 
 def _write_cell(sheet: Any, styles: dict, row: int, column: int, value: Any) -> None:

@@ -41,8 +41,9 @@ def _categories(column: Column) -> tuple[pd.Categorical, list[tuple[str, str]]]:
     """The categories, and each spelling that now goes under another name."""
     codes, spellings = column.distinct()
     uses = np.bincount(codes, minlength=len(spellings)).tolist()
-    groups = group_names(spellings)
-    order = sorted(range(len(uses)), key=lambda c: (fold(spellings[c]), -uses[c], spellings[c]))
+    keys = [fold(spelling) for spelling in spellings]
+    groups = group_names(spellings, keys)
+    order = sorted(range(len(keys)), key=lambda code: (keys[code], -uses[code], spellings[code]))
     names: dict[int, str] = {}
     for code in order:
         names.setdefault(groups[code], spellings[code])
@@ -148,10 +149,11 @@ def label_key(name: str) -> str:
 
 def _label_keys(names: list[str]) -> list[str]:
     """Equal keys for names that mean the same. Kır and Kir do not, though they fold alike."""
-    keys, groups = list(map(label_key, names)), group_names(names)
+    keys = [label_key(name) for name in names]
+    groups = group_names(names, keys)
     first: dict[str, int] = {}
     return [
-        key if "i" not in key or first.setdefault(key, group) == group else names[group] + " "
+        key if first.setdefault(key, group) == group or key in ("yes", "no") else f"{key} #{group}"
         for key, group in zip(keys, groups, strict=True)
     ]
 

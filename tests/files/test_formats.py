@@ -94,9 +94,9 @@ def test_a_named_index_is_a_column(tmp_path, index):
 @pytest.mark.parametrize("cell", ["x" * 10_000, ["x" * 10_000], {"note": "x" * 10_000}], ids=type)
 def test_parquet_is_measured_as_it_unpacks(tmp_path, monkeypatch, cell):
     monkeypatch.setattr(limits, "MOST_BYTES", 10**6)
-    assert len(read(parquet(tmp_path, [cell] * 90), "x")) == 90
+    assert len(read(parquet(tmp_path, [cell] * 90, row_group_size=40), "x")) == 90
     with pytest.raises(InputError, match="past the limit"):
-        read(parquet(tmp_path, [cell] * 110), "x")
+        read(parquet(tmp_path, [cell] * 110, row_group_size=40), "x")
 
 
 @pytest.mark.parametrize("size", [5, 10])
