@@ -14,7 +14,6 @@ from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.frames import plain
 from bookstore_lab.files.table import Table
 
-MEASURED_ROWS = 2**15
 VALUE_BYTES = {"BOOLEAN": 1, "INT32": 4, "FLOAT": 4, "BYTE_ARRAY": 4}  # The other types take 8.
 
 
@@ -47,26 +46,25 @@ def _check_size(source: str, path: Path) -> None:
     import pyarrow.parquet
 
     metadata = pyarrow.parquet.read_metadata(path)
-    size, coded = 0, {}
-    for group in map(metadata.row_group, range(metadata.num_row_groups)):
-        for position in range(group.num_columns):
-            chunk = group.column(position)
-            width = metadata.schema.column(position).length or VALUE_BYTES.get(
-                chunk.physical_type, 8
-            )
-            size += max(chunk.total_uncompressed_size, chunk.num_values * width)
-            if chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page:
-                coded[chunk.path_in_schema] = position
+    size, coded = 0, []
+    for group, position in product(range(metadata.num_row_groups), range(metadata.num_columns)):
+        chunk = metadata.row_group(group).column(position)
+        width = metadata.schema.column(position).length or VALUE_BYTES.get(chunk.physical_type, 8)
+        stored = max(chunk.total_uncompressed_size, chunk.num_values * width)
+        size += stored
+        # Text that is stored at such length would not fit in a dictionary, and is counted as it is.
+        is_short = stored < limits.LARGE_TEXT_BYTES
+        if chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page and is_short:
+            coded.append((group, position, chunk, stored))
     limits.check(source, metadata.num_rows, size)
 
     # A text that is stored once may stand in every row, which only its codes can show.
-    # Columns are measured in batches, because one dictionary cannot pass 2 GiB.
-    size = 0
-    with pyarrow.parquet.ParquetFile(path, read_dictionary=list(coded.values())) as file:
-        for name, number in product(coded, range(metadata.num_row_groups)):
-            for batch in file.iter_batches(MEASURED_ROWS, [number], [name]):
-                size += _decoded_size(batch.column(0))
-                limits.check(source, 0, size)
+    positions = list({position for _, position, _, _ in coded})
+    with pyarrow.parquet.ParquetFile(path, read_dictionary=positions) as file:
+        for group, _, chunk, stored in coded:
+            cells = file.read_row_group(group, [chunk.path_in_schema]).column(0)
+            size += max(0, sum(map(_decoded_size, cells.chunks)) - stored)
+            limits.check(source, 0, size)
 
 
 def _decoded_size(values: pa.Array) -> int:
