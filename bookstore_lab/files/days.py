@@ -33,23 +33,20 @@ def infer_day_first(column: Column, days: list[str], day_of_row: np.ndarray) -> 
             "could have either the day or the month first",
             "Say which with --date-format, such as '%d.%m.%Y' or '%m/%d/%Y %H:%M'.",
         )
-    _refuse_year_first(column, days, day_first if lead >= 0 else month_first, day_of_row)
     if lead:
         column.table.date_formats[column.name] = "%d.%m.%Y" if lead > 0 else "%m/%d/%Y"
-    elif any(map(_SHORT_YEAR.fullmatch, days)) and re.search("[A-Za-z]", "".join(days)):
-        column.table.date_formats[column.name] = "%d.%m.%Y"
     return bool(lead >= 0)
 
 
-def _refuse_year_first(
-    column: Column, days: list[str], read: np.ndarray, day_of_row: np.ndarray
+def refuse_year_first(
+    column: Column, days: list[str], day_first: bool, day_of_row: np.ndarray
 ) -> None:
     """If days that start with the year are read with the year last, they spread over decades."""
     short = np.array([bool(_SHORT_YEAR.fullmatch(day)) for day in days])
     if not short.any():
         return
     other = parse_days([f"20{day}" for day in days], True)[short]
-    if np.ptp(other) < np.ptp(read[short]):
+    if np.ptp(other) < np.ptp(parse_days(days, day_first)[short]):
         month = "%b" if re.search("[A-Za-z]", days[short.argmax()]) else "%m"
         column.refuse(
             short[day_of_row],

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from bookstore_lab.errors import InputError
 from bookstore_lab.files.cells import encode, matches
-from bookstore_lab.files.days import TIME, infer_day_first, parse_days
+from bookstore_lab.files.days import TIME, infer_day_first, parse_days, refuse_year_first
 from bookstore_lab.files.numbers import read_numbers
 from bookstore_lab.files.table import Column, is_missing
 
@@ -36,12 +36,14 @@ def read_times(column: Column) -> np.ndarray:
         times[rows] = [pd.Timestamp(value).to_datetime64().astype(TIME) for value in typed]
         return times
     given, usual = column.table.file_format.date_format, column.table.file_format.usual_date_format
-    if usual and not given:
-        with suppress(
-            InputError
-        ):  # If the usual format fits every cell, nothing speaks against it.
-            return _read(column, usual)
-    return _read(column, given)
+    if given or not usual:
+        return _read(column, given)
+    # A usual format that fits every cell is right, but any number would fit a count of seconds.
+    first, second = (None, usual) if usual in COUNTED_FROM else (usual, None)
+    try:
+        return _read(column, first)
+    except InputError:
+        return _read(column, second)
 
 
 def holds_times(column: Column) -> bool:
@@ -101,14 +103,16 @@ def _read(column: Column, spelling: str | None) -> np.ndarray:
     if not (spelling or "").startswith("%Y-%d") and (times := _iso(column)) is not None:
         return times
     if spelling in COUNTED_FROM:
-        return _counted(column, *COUNTED_FROM[spelling])
+        if not looks_like_times(column):
+            return _counted(column, *COUNTED_FROM[spelling])
+        spelling = None  # The option is meant for another column.
 
     codes, distinct = encode(column.text())
     filled = ~is_missing(distinct)
     times = _as_told(distinct, spelling) if spelling else _inferred(column, distinct, codes)
     if spelling and spelling[:2] in ("%d", "%m") and (np.isnat(times) & filled).any():
         # One format may serve two columns, of which only one has hours, so only its order is kept.
-        times = _inferred(column, distinct, codes, day_first=spelling[:2] == "%d")
+        times = _inferred(column, distinct, codes, spelling)
     unreadable = np.isnat(times) & filled
     remedy = REMEDY
     if matches(distinct.filter(unreadable), _PLAIN_NUMBER).any():
@@ -150,8 +154,9 @@ def _numbers(text: pd.Series) -> np.ndarray:
 
 
 def _inferred(
-    column: Column, distinct: pa.Array, codes: np.ndarray, day_first: bool | None = None
+    column: Column, distinct: pa.Array, codes: np.ndarray, order: str | None = None
 ) -> np.ndarray:
+    """`order` is a format that shows whether the day or the month comes first."""
     parts = _parts(distinct)
     hour, minute, second = (_numbers(parts[name]) for name in ("hour", "minute", "second"))
     morning, afternoon = (parts["half"].isin(list(half)).to_numpy(bool) for half in ("aA", "pP"))
@@ -161,8 +166,9 @@ def _inferred(
     seconds = 3600 * hour + 60 * minute + second - np.array(list(map(_offset, zones)))[zone]
 
     day, days = pd.factorize(parts["day"])
-    if day_first is None:
-        day_first = infer_day_first(column, days.tolist(), day[codes])
+    day_first = order[:2] == "%d" if order else infer_day_first(column, days.tolist(), day[codes])
+    if "%y" not in (order or ""):
+        refuse_year_first(column, days.tolist(), day_first, day[codes])
     times = parse_days(days.tolist(), day_first)[day] + np.round(seconds * 1e6).astype("m8[us]")
     times[impossible] = np.datetime64("NaT", "us")
     has_zone = (parts["zone"] != "").to_numpy(bool)

@@ -163,8 +163,14 @@ def read_feature(column: Column, kind: str | None = None) -> np.ndarray | pd.Cat
 
     `kind` is what a saved model expects: "number", "time" or "category".
     """
-    if kind == "time" or (kind is None and looks_like_times(column)):
+    if kind == "time":
         return read_times(column)
+    if kind is None and looks_like_times(column):
+        try:
+            return read_times(column)
+        except InputError as error:
+            remedy = f"{error.remedy} If these are not times, name the column with --categorical."
+            raise InputError(error.problem, remedy) from None
     if kind == "category" or (kind is None and _holds_codes(column)):
         return read_categories(column)
     values, unreadable = _numbers_or_flags(column)

@@ -158,3 +158,15 @@ def test_a_date_feature_is_a_time_and_a_typo_in_it_is_named(column):
     np.testing.assert_array_equal(found, np.array(["2025-01-31", "NaT"], "M8[us]"))
     with pytest.raises(InputError, match="row 22"):
         read_feature(column(["2025-01-31"] * 20 + ["2025-01-3x"]))
+
+
+def test_a_remembered_order_does_not_hide_a_year_in_front(column):
+    with pytest.raises(InputError, match="start with the year"):
+        read_times(column(["24-11-05", "24-11-29"], usual_date_format="%d.%m.%Y"))
+
+
+def test_a_count_of_seconds_is_assumed_only_for_counts(column):
+    day = np.datetime64("2025-01-31")
+    assert read_times(column(["1738281600"], usual_date_format="unix"))[0] == day
+    assert read_times(column(["20250131"], usual_date_format="unix"))[0] == day
+    assert read_feature(column(["31.01.2025"], date_format="unix"))[0] == day
