@@ -11,12 +11,19 @@ from typing import Any
 
 # Loaded on first use, so that `bookstore-lab --help` imports no scientific library.
 _HOMES = {
-    "api": "cancel evaluate predict replicate save to_dict to_frame to_html topics",
+    "api.experiments": "cancel replicate topics",
+    "api.evaluating": "evaluate",
+    "api.using": "predict save to_frame to_html",
+    "data.customer_kfold": "CustomerKFold",
+    "data.history": "add_history",
+    "data.splits": "split_by_customer",
     "errors": "InputError",
-    "results": "BinaryResult ClassesResult Predictions Replication",
+    "models.pipelines": "logistic_pipeline topics_pipeline trees_pipeline",
+    "render.as_json": "to_dict",
     "render.figures.curves": "plot_calibration plot_precision_recall plot_roc",
     "render.figures.matrices": "plot_confusion",
     "render.figures.thresholds": "plot_cost plot_precision_recall_by_threshold",
+    "results": "BinaryResult ClassesResult Predictions Replication",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 __all__ = list(_MODULE_OF)

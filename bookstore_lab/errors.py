@@ -9,7 +9,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class InputError(ValueError):
-    """Something the user can mend: what is wrong, and what to do about it."""
+    """Something that the user can fix: what is wrong, and what to do about it."""
 
     def __init__(self, problem: str, remedy: str) -> None:
         super().__init__(problem, remedy)
@@ -41,3 +41,10 @@ def nearest(wrong: str, names: Iterable[str]) -> str:
 def inert(text: str) -> str:
     """A user's text, safe to print in a terminal."""
     return _CONTROLS.sub(lambda m: " " if m[0].isspace() else ascii(m[0])[1:-1], text)
+
+
+def nothing_to_save() -> InputError:
+    return InputError(
+        "Only a model that was fitted here, and that makes a decision, can be saved.",
+        "Give `cancel` its costs, a --capacity, a --min-precision or a --threshold.",
+    )

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from bookstore_lab.files.table import Table, as_text, encode, header_key, is_ordinary
+from bookstore_lab.files.cells import as_text, encode, is_ordinary
+from bookstore_lab.files.table import Table, header_key
 
 # Sets of copies hold both labels at most this often, compared with sets of unrelated rows.
 MIXED_LABELS = 0.4

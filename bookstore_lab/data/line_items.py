@@ -40,8 +40,12 @@ def without_further_lines(
                 f"{quoted(ids.name)} and have no features. They are left out, and "
                 f"{(~empty).sum():,} orders remain."
             )
-            kept = table.cells.filter(~empty), table.row_numbers[~empty]
-            table = replace(table, cells=kept[0], row_numbers=kept[1])
+            table = replace(
+                table,
+                cells=table.cells.filter(~empty),
+                row_numbers=table.row_numbers[~empty],
+                mixed={position: cells[~empty] for position, cells in table.mixed.items()},
+            )
             return table, features[~empty].reset_index(drop=True)
     _refuse_if_never_positive(table, empty, columns)
     return table, features

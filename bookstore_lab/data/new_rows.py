@@ -1,6 +1,5 @@
 """Rows that a saved model has never seen, with the features built as in training."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,9 +40,9 @@ class NewOrders:
 
 
 def read_new_orders(
-    table: Table, columns: Columns, kinds: dict[str, str], counted: Sequence[str], costs: Costs
+    table: Table, columns: Columns, kinds: dict[str, str], costs: Costs
 ) -> NewOrders:
-    frame = read_features_as(table, {n: kind for n, kind in kinds.items() if n not in counted})
+    frame = read_features_as(table, kinds)
     who = table[str(columns.customer)] if columns.customer in table else None
     customers = identify(who, np.arange(len(table), dtype=np.uint64), columns.no_customer)
     table.warnings.extend(customers.warnings)

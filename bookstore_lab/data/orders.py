@@ -9,7 +9,7 @@ from bookstore_lab import progress
 from bookstore_lab.data import outcomes, split_plan
 from bookstore_lab.data.copies import find_copies
 from bookstore_lab.data.features import read_cost_columns, read_features, refuse_roles_as_features
-from bookstore_lab.data.groups import hash_rows, identify
+from bookstore_lab.data.groups import Groups, hash_rows, identify
 from bookstore_lab.data.history_columns import Timeline, count_history, history_to_count
 from bookstore_lab.data.line_items import without_further_lines
 from bookstore_lab.data.rows import Rows
@@ -27,6 +27,7 @@ class Orders:
     """Sorted by part, and within it by a hash, so that the order of the file never matters."""
 
     rows: Rows
+    groups: Groups
     split: Split
     kinds: dict[str, str]  # each feature's: number, time or category
     rule: Rule
@@ -91,6 +92,7 @@ def load_orders(source: Source, study: Study) -> Orders:
     order = split_plan.in_order_of_parts(split, whole, groups.codes)
     return Orders(
         rows.take(order),
+        groups.take(order),
         replace(split, parts=split.parts[order]),
         {name: kinds.get(name, "number") for name in features},
         rule,

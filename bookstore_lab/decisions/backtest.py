@@ -87,16 +87,13 @@ class Backtest:
         """For each baseline, whether it flags each row, or with what probability."""
         test, sizes, capacity = self.test, baselines.size_of(self.costs), self.goal.capacity
         wanted = {} if test.rule is None else {"rule": test.rule}
-        if sizes is not None:
+        if sizes is not None and self.rounds:
             wanted["biggest"] = biggest = np.zeros(len(test), bool)
             for chooser, rows in self.rounds:
-                if chooser.costs and not chooser.costs.is_flat and chooser.follows_costs:
-                    smallest = baselines.smallest_worth_flagging(chooser.rows, chooser.costs)
-                    biggest[rows] = sizes[rows] >= smallest
-                else:  # No rows were kept for choosing, so it flags as many as the model does.
-                    ranks = pd.Series(sizes[rows]).rank(method="max", ascending=False)
-                    biggest[rows] = ranks <= self.flagged[rows].sum()
-        if self.searchable and all(self.found_rules):
+                biggest[rows] = sizes[rows] >= baselines.smallest_worth_flagging(
+                    chooser.rows, chooser.costs
+                )
+        if self.searchable and self.costs and all(self.found_rules):
             wanted["found_rule"] = found = np.zeros(len(test), bool)
             for rule, (_, rows) in zip(self.found_rules, self.rounds, strict=True):
                 found[rows] = rule.flags(test.columns.iloc[rows]) if rule else False
@@ -113,9 +110,11 @@ class Backtest:
         times = self.test.times if self.is_future else None
         return Totals(self.resampler, None if times is None else time_blocks(times, PERIODS))
 
-    def counts(self, flagged: np.ndarray) -> Counts:
-        labels = self.test.labels
-        return Counts.of(labels, flagged, self.costs and self.costs.total(labels, flagged))
+    def counts(self, flagged: np.ndarray, rows: Rows | None = None) -> Counts:
+        """The confusion matrix and its cost, on the test rows unless others are given."""
+        labels = (self.test if rows is None else rows).labels
+        costs = self.costs if rows is None else RowCosts.of(self.goal.costs, rows.columns)
+        return Counts.of(labels, flagged, costs and costs.total(labels, flagged))
 
     def saved_by_row(self, baseline: str) -> np.ndarray:
         assert self.costs

@@ -23,9 +23,11 @@ def size_of(costs: RowCosts | None) -> np.ndarray | None:
     return np.asarray(costs.miss if np.ndim(costs.miss) else -costs.false_alarm)
 
 
-def smallest_worth_flagging(rows: Rows, costs: RowCosts) -> float:
+def smallest_worth_flagging(rows: Rows, costs: RowCosts | None) -> float:
     """Going down from the biggest row, the size at which stopping would have gained most."""
-    sizes, position = np.unique(np.asarray(size_of(costs)), return_inverse=True)
+    if costs is None or (sizes := size_of(costs)) is None:
+        return -np.inf
+    sizes, position = np.unique(sizes, return_inverse=True)
     gain_down_to = np.bincount(position, costs.gain(rows.labels))[::-1].cumsum()
     return float(sizes[::-1][gain_down_to.argmax()]) if gain_down_to.max() > 0 else np.inf
 

@@ -25,10 +25,15 @@ class Queue:
         if capacity and capacity.period and times is not None:
             days = (times[rows].astype("datetime64[D]") - A_MONDAY).astype(np.int64)
             line = priorities.groupby(days // 7 if capacity.period == "week" else days)
+        self._line = line
         # Tied rows share the places from `first` to `last`. A row that is not wanted has none.
         self.first, self.last = np.full((2, len(wanted)), np.inf)
         self.first[rows] = line.rank(method="min", ascending=False)
         self.last[rows] = line.rank(method="max", ascending=False)
+
+    def in_turn(self) -> np.ndarray:
+        """The wanted rows' places, with tied rows in the order of the file."""
+        return self._line.rank(method="first", ascending=False).to_numpy(int)
 
     def places(self, round_up: bool = False) -> float:
         """How many rows of each line can be acted on."""

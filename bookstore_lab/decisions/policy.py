@@ -8,6 +8,8 @@ import pandas as pd
 
 from bookstore_lab.decisions.calibrator import Calibrator
 from bookstore_lab.decisions.costs import RowCosts
+from bookstore_lab.metrics.sweep import Sweep
+from bookstore_lab.metrics.thresholds import extremes, shortened
 from bookstore_lab.options import Capacity, Costs
 
 
@@ -40,3 +42,13 @@ class Policy:
         if self.threshold is None or not (same_costs or self.cost_ratio is None):
             return Wishes((gain > 0) & (costs.miss > 0), gain, risk, gain)
         return Wishes((scores >= self.threshold) & (costs.miss > 0), scores, scores, gain)
+
+    def threshold_that_gives(self, flagged: np.ndarray, scores: np.ndarray) -> float | None:
+        """A capacity can raise the threshold. One for each period leaves no single threshold."""
+        if self.threshold is None or (self.capacity and self.capacity.period):
+            return None
+        if not self.capacity or np.count_nonzero(scores >= self.threshold) == flagged.sum():
+            return self.threshold
+        if not flagged.any():
+            return extremes(bool(scores.min() >= 0 and scores.max() <= 1))[1]
+        return shortened(float(scores[flagged].min()), Sweep.of(flagged, scores))

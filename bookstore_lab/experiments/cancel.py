@@ -1,44 +1,55 @@
 """Which orders will be cancelled, and does flagging them pay? Read this beside the post."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import Any
 
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.files.reading import Source
 from bookstore_lab.data.splits import TEST, TRAIN, VALIDATION
-from bookstore_lab.experiments import fitting
-from bookstore_lab.experiments.choosing import choose
-from bookstore_lab.experiments.judging import judge, split_sizes
+from bookstore_lab.decisions.choosing import Chooser, Method
+from bookstore_lab.experiments import order_steps as steps
+from bookstore_lab.experiments.own_orders import run_on_own_columns
+from bookstore_lab.files.reading import Source
+from bookstore_lab.models.fitting import fit_candidate
+from bookstore_lab.models.pipelines import logistic_pipeline, trees_pipeline
+from bookstore_lab.models.user_models import Candidate, candidates
+from bookstore_lab.options import Study
 from bookstore_lab.results import BinaryResult
-from bookstore_lab.settings import Settings
 from data_gen import generate_orders
 
 
-def run_cancel(source: Source | None, settings: Settings) -> BinaryResult:
-    # 1. The orders, each with what was known when it was placed, split by customer.
-    rows = generate_orders(settings.seed).rows if source is None else source
-    orders = load_orders(rows, settings)
+def run_cancel(
+    source: Source | None, study: Study, models: Mapping[str, Any] | None = None
+) -> BinaryResult:
+    # 1. The orders, each with its customer's past (data/history.py), and split by customer
+    #    (data/splits.py).
+    study.require_complete()
+    own_models = None if models is None else candidates(models, source)
+    seed = study.seed_for(source)
+    orders = load_orders(source if seed is None else generate_orders(seed).rows, study)
+    if not study.preset:
+        return run_on_own_columns(orders, study, own_models, seed)
+    train, validation, test = orders.part(TRAIN), orders.part(VALIDATION), orders.part(TEST)
 
     # 2. Refuse a split that cannot work, and any feature that already knows the answer.
-    warnings = fitting.check(orders, settings)
+    warnings = steps.check(orders, study, train=train, validation=validation, test=test)
 
-    # 3. Fit each model on the training rows, and score the others.
-    models = fitting.fit(orders, orders.rows_of(TRAIN), settings)
-    validation = fitting.score(models, orders, orders.rows_of(VALIDATION))
-    test = fitting.score(models, orders, orders.rows_of(TEST))
+    # 3. Fit each pipeline on the training rows: `pipeline.fit(features, labels)`.
+    pipelines = own_models or {
+        "logistic": Candidate(logistic_pipeline()),
+        "trees": Candidate(trees_pipeline()),
+    }
+
+    def fit(rows: steps.Rows) -> dict[str, steps.Fitted]:
+        features = orders.features(rows)
+        return {
+            n: fit_candidate(p, features, rows.labels, orders.kinds) for n, p in pipelines.items()
+        }
+
+    fitted = fit(train)
 
     # 4. On validation alone: sweep the thresholds, and choose the model and the cheapest one.
-    choice = choose(validation, settings, probabilities=dict.fromkeys(models, True))
+    chooser = Chooser(steps.score(fitted, validation), study.goal, Method.SWEEP)
 
     # 5. On test, once: the metrics, the cost against the rule, calibration, and how sure it is.
-    sizes = split_sizes(orders.parts, orders.labels)
-    result = judge(
-        ranked=test, test=test, choice=choice, settings=settings, splits=sizes, warnings=warnings
-    )
-
-    return replace(
-        result,
-        seed=settings.seed if source is None else None,
-        slices=fitting.rule_slices(orders),
-        cross_validation=fitting.cross_validate(orders, settings),
-        model=fitting.to_save(models, choice, orders, test, settings),
-    )
+    setup = steps.describe(orders, study, "validation", post_models=own_models is None)
+    return steps.judge_on_test(orders, study, setup, fit, fitted, chooser, warnings, seed)

@@ -4,83 +4,156 @@ from dataclasses import replace
 
 import numpy as np
 
-from bookstore_lab.data import scores, splits
+from bookstore_lab.data import split_plan
+from bookstore_lab.data.leaks import check_leaks
+from bookstore_lab.data.rows import Rows
+from bookstore_lab.data.scores import (
+    Scores,
+    are_probabilities,
+    has_two_classes,
+    load_scores,
+    read_scores_table,
+)
+from bookstore_lab.data.splits import TEST, VALIDATION
+from bookstore_lab.decisions.backtest import Backtest, Round
+from bookstore_lab.decisions.choosing import Chooser, Method
+from bookstore_lab.errors import InputError
+from bookstore_lab.experiments.deciding import add_decision
+from bookstore_lab.experiments.ranking import judge_scores
 from bookstore_lab.files.reading import Source
-from bookstore_lab.data.scores import Scored
-from bookstore_lab.errors import InputError, quoted
-from bookstore_lab.experiments.choosing import choose
-from bookstore_lab.experiments.classes import judge_classes
-from bookstore_lab.experiments.judging import judge, split_sizes
-from bookstore_lab.results import BinaryResult, ClassesResult, SplitSize
-from bookstore_lab.settings import Settings, option
+from bookstore_lab.options import Goal, ScoreColumns, Study
+from bookstore_lab.results import BinaryResult, ClassesResult
+from bookstore_lab.results.base import split_sizes
+from bookstore_lab.results.binary import Setup
+
+FOLDS = 5
+MOST_CHOOSING_ROWS = 400_000  # for one fold; more would not move its threshold
 
 
-def run_evaluate(source: Source, settings: Settings) -> BinaryResult | ClassesResult:
-    table, warnings = scores.read_scores_table(source, settings)
-    if scores.has_two_classes(table, settings):
-        rows, parts, more = scores.two_classes(table, settings)
-        del table
-        return _two_classes(rows, parts, settings, warnings + more)
+def run_evaluate(source: Source, study: Study, named: ScoreColumns) -> BinaryResult | ClassesResult:
+    study.require_complete()
+    goal, table = study.goal, read_scores_table(source, study, named)
+    setters = {"--threshold": goal.threshold, "--capacity": goal.capacity, "--step": goal.step}
+    setters["--lower-is-riskier"] = named.lower_is_riskier or None
+    if not has_two_classes(table, study.columns, named):
+        from bookstore_lab.experiments.classes import evaluate_classes
 
-    _refuse(settings, "several classes", "miss_cost", "threshold", "capacity", "rule", "split")
-    classified, more = scores.several_classes(table, settings)
-    commonest = int(np.bincount(classified.labels).argmax())
-    sizes = {"test": SplitSize(len(table))}
-    return judge_classes(classified, commonest, sizes, settings, warnings + more)
-
-
-def _two_classes(
-    rows: Scored, parts: np.ndarray, settings: Settings, warnings: list[str]
-) -> BinaryResult:
-    everything = split_sizes(np.full(len(parts), splits.TEST), rows.labels)
-    if settings.predicted:
-        _refuse(settings, "predicted labels", "threshold", "capacity", "split")
-        return judge(rows, rows, None, settings, everything, warnings)
-    probabilities = {name: bool(s.min() >= 0 and s.max() <= 1) for name, s in rows.scores.items()}
-    first = replace(rows, scores=dict([next(iter(rows.scores.items()))]))
-
-    split_is_given = settings.split or settings.split_by == "time"
-    if settings.threshold is not None and not split_is_given:
-        # Nothing is chosen, so nothing is held back; the threshold is for the first score.
-        choice = choose(first, settings, probabilities)
-        return judge(rows, rows, choice, settings, everything, warnings)
-
-    validation, test = rows[parts == splits.VALIDATION], rows[parts == splits.TEST]
-    halves = {"validation": validation, "test": test}
-    if not len(validation.labels) and (
-        settings.threshold is not None or not settings.asks_for_decision
-    ):
-        halves, validation = {"test": test}, first[parts == splits.TEST]
-    elif settings.split and not len(validation.labels):
-        raise InputError(
-            f"{quoted(settings.split)} marks no validation rows, on which a threshold is chosen.",
-            "Mark some, give a --threshold, or pass the test rows alone without --split.",
+        _refuse(
+            "several classes", setters | {"A cost": goal.costs or None, "--rule": goal.rule or None}
         )
-    try:
-        for name, half in halves.items():
-            splits.require_both_classes(name, half.labels)
-    except InputError as error:
-        if split_is_given:
-            raise
-        if settings.asks_for_decision:
-            warnings.append(f"{error.problem} So no threshold is chosen; --threshold judges one.")
-        return judge(rows, rows, None, settings, everything, warnings)
+        return evaluate_classes(table, study, named)
 
-    for name, half in halves.items() if settings.asks_for_decision else ():
-        warnings += splits.thin_split_warnings(name, half.labels)
-    if trained_on := np.count_nonzero(parts == splits.TRAIN):
-        warnings.append(
-            f"Ranking and calibration use all rows, the {trained_on:,} marked train too, and a "
-            "model looks better on those. Remove them for fair figures; the decision ignores them."
+    if named.predicted and not named.score:
+        _refuse("predicted labels", setters | {"--min-precision": goal.min_precision})
+        goal = replace(goal, threshold=0.5 if goal.costs else None)
+    chooses = bool(goal.costs or goal.min_precision) and goal.threshold is None
+    scores = load_scores(table, study, named, chooses)
+    del table
+    return _two_classes(scores, study, goal, named)
+
+
+def _two_classes(scores: Scores, study: Study, goal: Goal, named: ScoreColumns) -> BinaryResult:
+    ranked, parts, warnings = scores.rows, scores.split.parts, list(scores.warnings)
+    if not (parts == TEST).any():
+        split_plan.require_both_classes("test", ranked.labels[:0], scores.split.warnings)
+    validation = ranked.take(parts == VALIDATION)
+    test = ranked.take(parts == TEST) if len(validation) else ranked
+    choosing = validation if len(validation) else test
+    warnings += _check(choosing, test, study, goal, scores)
+
+    # The post's sweep serves a validation set that the user marked; otherwise we calibrate.
+    method = Method.SWEEP if len(validation) and study.plan.split else Method.CALIBRATE
+    probabilities = {name: are_probabilities(values) for name, values in ranked.scores.items()}
+    names = list(ranked.scores)[: 1 if goal.threshold is not None and not len(validation) else None]
+
+    def chooser(rows: Rows) -> Chooser:
+        return Chooser(
+            rows.with_scores({n: rows.scores[n] for n in names}), goal, method, probabilities
         )
-    choice = choose(validation, settings, probabilities)
-    return judge(rows, test, choice, settings, split_sizes(parts, rows.labels), warnings)
+
+    final = chooser(choosing)
+    rounds, searchable = [Round(final, slice(None))], _searchable(scores, goal)
+    if goal.asks_for_decision and not len(validation):
+        # With no validation rows, each fifth is judged by what the other four fifths choose.
+        fold_of = split_plan.deal_folds(test.groups, test.labels, scores.hashes, FOLDS)
+        folds = [
+            (test.take(fold_of != k), np.flatnonzero(fold_of == k)) for k in np.unique(fold_of)
+        ]
+        if all(0 < others.labels.sum() < len(others) for others, _ in folds):
+            rounds = [
+                Round(chooser(others.at_most(MOST_CHOOSING_ROWS)), held) for others, held in folds
+            ]
+        elif goal.threshold is not None or not (goal.costs or goal.min_precision):
+            searchable = []
+        else:
+            warnings.append(
+                f"With {test.labels.sum():,} positives in {len(test):,} rows, no threshold can be "
+                "chosen on some rows and judged on others. --threshold judges one that you give."
+            )
+            searchable, rounds = [], []
+
+    setup = _describe(scores, study, named, is_split=len(validation) > 0)
+    backtest = Backtest(test, rounds, goal, study.draws, scores.split.cut is not None, searchable)
+    result = judge_scores(ranked, backtest, setup, split_sizes(parts, ranked.labels), warnings)
+    result = replace(result, left_out=scores.split.left_out, notes=_notes(named, probabilities))
+    return add_decision(result, backtest, final) if rounds else result
 
 
-def _refuse(settings: Settings, kind: str, *names: str) -> None:
-    for name in names:
-        if getattr(settings, name) not in (None, ()):
+def _check(choosing: Rows, test: Rows, study: Study, goal: Goal, scores: Scores) -> list[str]:
+    parts = {"test": test} if choosing is test else {"validation": choosing, "test": test}
+    warnings = []
+    for name, rows in parts.items() if goal.threshold is None or choosing is not test else ():
+        if name == "validation" or goal.threshold is None:
+            split_plan.require_both_classes(name, rows.labels, scores.split.warnings)
+        if goal.asks_for_decision:
+            job = "judge" if name == "test" else "choose"
+            warnings += split_plan.thin_split_warnings(name, rows.labels, job)
+    sample = choosing.at_most(MOST_CHOOSING_ROWS)
+    seen = sample.columns.filter(dict.fromkeys([*study.columns.all_features, *goal.costs.columns]))
+    if len(seen.columns) and 0 < sample.labels.sum() < len(sample):
+        warnings += check_leaks(
+            seen, sample.labels, ("negative", "positive"), study.columns.allow_leak
+        )
+    return warnings
+
+
+def _searchable(scores: Scores, goal: Goal) -> list[str]:
+    """Only columns that the user named, since any other might give the answer away."""
+    names = [name for name, kind in scores.kinds.items() if kind != "time"]
+    return list(dict.fromkeys(names + goal.costs.columns))
+
+
+def _describe(scores: Scores, study: Study, named: ScoreColumns, is_split: bool) -> Setup:
+    everything = "test" if study.plan.split else "all rows"
+    return Setup(
+        label=str(study.columns.label),
+        positive=study.columns.positive,
+        features=(),
+        goal=study.goal,
+        rule=str(scores.rule) or None,
+        draws=study.draws,
+        split_by=scores.split.by,
+        resampled="customers" if study.columns.customer else "rows",
+        ranked_on="validation and test" if is_split else everything,
+        chosen_on="validation" if is_split else everything,
+        judged_on="test" if is_split else everything,
+        labels_only=not named.score,
+        details=study.details,
+    )
+
+
+def _notes(named: ScoreColumns, probabilities: dict[str, bool]) -> tuple[str, ...]:
+    if not named.lower_is_riskier:
+        return ()
+    if all(probabilities.values()):
+        return ("Lower is riskier, so each score is used as 1 minus the score. So are thresholds.",)
+    return ("Lower is riskier, so the scores are negated: a threshold of -600 flags 600 or less.",)
+
+
+def _refuse(kind: str, options: dict[str, object]) -> None:
+    for name, value in options.items():
+        if value is not None:
             raise InputError(
-                f"{option(name)} does not apply to {kind}.",
+                f"{name} does not apply to {kind}.",
                 "Leave it out or, for two classes, give --score (and --positive, if needed).",
             )

@@ -1,119 +1,134 @@
 """Apply a saved model to new rows, and say whether they look like the rows it was judged on."""
 
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from bookstore_lab import progress
-from bookstore_lab.files.values import read_categories, read_feature
-from bookstore_lab.data.new_rows import NewOrders, load_new_orders
+from bookstore_lab.data.earlier_orders import count_with_earlier, refuse_gaps
+from bookstore_lab.data.new_rows import NewOrders, OrderLog, read_new_orders
+from bookstore_lab.decisions.capacity import Queue, tie_warnings
+from bookstore_lab.errors import InputError
+from bookstore_lab.experiments.drift import drift_by_period, drift_warnings, without_recent
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import Source, read_table
-from bookstore_lab.data.reviews import read_words
-from bookstore_lab.files.table import NO_CLASS
-from bookstore_lab.errors import InputError, listing, quoted
-from bookstore_lab.metrics.drift import Rate
-from bookstore_lab.models.saved import OrderModel, TopicModel
-from bookstore_lab.results import Annotated, ClassShare, Period, Predictions
-from bookstore_lab.settings import HISTORY_FEATURES, Settings
-from bookstore_lab.words import fold
+from bookstore_lab.files.writing import Annotated
+from bookstore_lab.models.explaining import reasons
+from bookstore_lab.models.order_model import OrderModel
+from bookstore_lab.options import Capacity, Columns, Costs
+from bookstore_lab.options.presets import laid_over
+from bookstore_lab.results import OrderPredictions, Predictions
+
+if TYPE_CHECKING:
+    from bookstore_lab.models.text.saving import TopicModel
 
 
-def run_predict(
-    model: OrderModel | TopicModel, source: Source, history: Source | None, options: dict
-) -> Predictions:
-    """`options` may respell the file, or rename the columns that the model remembers."""
-    settings = Settings().changed(**model.roles).changed(**options)
-    if isinstance(model, TopicModel):
-        if history is not None:
-            raise InputError("A topic model uses no history.", "Leave out --history.")
-        return _reviews(model, source, settings)
+@dataclass(frozen=True)
+class Request:
+    """The options of `predict`. `columns` renames those that the model remembers."""
 
-    encoding = model.scorer.encoding
-    new = load_new_orders(source, history, settings, encoding.kinds, model.first_time)
+    columns: Columns = field(default_factory=Columns)
+    file_format: FileFormat = field(default_factory=FileFormat)
+    history: Source | None = None
+    capacity: Capacity | None = None
+    reasons: bool = False
+    allow_gap: bool = False
+
+
+def run_predict(model: "OrderModel | TopicModel", source: Source, request: Request) -> Predictions:
+    columns = laid_over(request.columns, model.columns)
+    if request.columns.positive is not None:  # The other value may be spelled differently too.
+        columns = replace(columns, negative=None)
+    file_format = laid_over(request.file_format, model.spelling)
+    if isinstance(model, OrderModel):
+        return _orders(model, source, replace(request, columns=columns, file_format=file_format))
+
+    from bookstore_lab.experiments.predict_topics import predict_topics
+
+    given = {"--history": request.history is not None, "--capacity": request.capacity}
+    for name, is_given in (given | {"--reasons": request.reasons}).items():
+        if is_given:
+            raise InputError(f"{name} does not apply to a topic model.", "Leave it out.")
+    return predict_topics(model, source, columns, file_format)
+
+
+def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredictions:
+    policy = replace(model.policy, capacity=request.capacity or model.policy.capacity)
+    new, earlier = _read(model, source, request, policy.capacity)
+    rows, table = new.columns, new.log.table
     progress.report("Scoring")
-    probability = model.scorer.score(new.features)
-    flagged = probability >= model.threshold
-    built = [name for name in new.features if name in HISTORY_FEATURES]
-    added = new.features[built].astype({n: bool if n == "IsFirstOrder" else int for n in built})
-    periods = _periods(model, new, flagged)
-    return Predictions(
-        model,
-        Annotated(new.table, added.assign(probability=probability, flagged=flagged)),
-        (*new.warnings, *encoding.warnings(new.features), *_drift_warnings(model, periods)),
-        periods=periods,
+    scores = model.scorer.predict_proba(rows)
+    wishes = policy.wishes(scores, rows)
+    flagged, warnings = wishes.wanted, model.scorer.schema.warnings(rows)
+    if policy.capacity:
+        queue = Queue(wishes.wanted, wishes.priority, policy.capacity, new.log.times)
+        flagged = queue.served(round_up=True)
+        warnings += tie_warnings(queue.unused_by_ties(round_up=True), policy.capacity)
+
+    added = rows[model.counted].astype(
+        {n: bool if n == "IsFirstOrder" else int for n in model.counted}
+    )
+    added = added.assign(probability=wishes.probability, flagged=flagged)
+    gains = wishes.expected_gain if policy.capacity or policy.costs.columns else None
+    if gains is not None:
+        added["expected_gain"] = gains
+    if policy.capacity or policy.costs.columns:
+        everybody = np.ones(len(rows), bool)
+        added["rank"] = Queue(everybody, wishes.priority, policy.capacity, new.log.times).in_turn()
+    if request.reasons:
+        added["reasons"] = _reasons(model, rows, flagged, policy.costs)
+
+    labels, too_recent = without_recent(new.log, earlier, model.wait_days)
+    periods = drift_by_period(model.expected, new, flagged, labels, held=bool(policy.capacity))
+    warnings = [*table.warnings, *(earlier.table.warnings if earlier else ()), *warnings]
+    return OrderPredictions(
+        Annotated(table, added),
+        tuple(dict.fromkeys(warnings + drift_warnings(model.expected, periods))),
+        replace(model, policy=policy),
+        policy.threshold_that_gives(flagged, scores) if wishes.probability is scores else None,
+        periods,
+        None if gains is None else float(gains[flagged].sum()),
+        str(earlier.times.max().astype("M8[m]")) if earlier and earlier.times is not None else None,
+        too_recent,
     )
 
 
-def _periods(model: OrderModel, new: NewOrders, flagged: np.ndarray) -> tuple[Period, ...]:
-    groups = {"all": np.arange(len(flagged))}
-    if new.times is not None:
-        months = pd.Series(new.times.astype("datetime64[M]").view(np.int64))
-        by_month = sorted(months.groupby(months).indices.items())
-        groups |= {str(np.datetime64(int(month), "M")): rows for month, rows in by_month}
-    periods = []
-    for name, rows in groups.items():
-        rates = {"flagged": Rate.of(flagged[rows], new.customers[rows])}
-        if len(known := rows[~np.isnan(new.outcomes[rows])]):
-            rates["actual"] = Rate.of(new.outcomes[known], new.customers[known])
-        moved = tuple(
-            kind
-            for kind, rate in rates.items()
-            if rate.differs_from(Rate(**model.expected[kind]), 2 * len(groups))
-        )
-        actual = rates["actual"].share if "actual" in rates else None
-        periods.append(Period(name, len(rows), rates["flagged"].share, actual, moved))
-    return tuple(periods)
+def _read(
+    model: OrderModel, source: Source, request: Request, capacity: Capacity | None
+) -> tuple[NewOrders, OrderLog | None]:
+    columns, features = request.columns, model.scorer.schema.features
+    keys = [str(columns.customer), str(columns.time)] if model.counted else []
+    if capacity and capacity.period:
+        if not columns.time:
+            raise InputError(f"A capacity of {capacity} needs each row's time.", "Give --time.")
+        keys.append(columns.time)
+    # A feature that was empty in training is not even read, whatever it holds now.
+    kinds = {f.name: f.kind for f in features if not f.is_empty and f.name not in model.counted}
+    table = read_table(source, [*kinds, *keys, *model.policy.costs.columns], request.file_format)
+    new = read_new_orders(table, columns, kinds, model.policy.costs)
+    rows, earlier = new.columns.assign(**{f.name: np.nan for f in features if f.is_empty}), None
+
+    if model.counted and model.timeline:
+        if request.history is not None:
+            history = read_table(request.history, keys, request.file_format)
+            earlier = OrderLog.read(history, columns, "PreviousCancellations" in model.counted)
+        if not request.allow_gap:
+            table.warnings.extend(refuse_gaps(new.log, earlier, model.timeline))
+        rows = rows.assign(**count_with_earlier(new, earlier, columns, model.counted))
+    elif request.history is not None:
+        table.warnings.append("This model counts no history features, so --history was not read.")
+    return replace(new, columns=rows), earlier
 
 
-def _drift_warnings(model: OrderModel, periods: tuple[Period, ...]) -> list[str]:
-    warnings = []
-    for kind, words in [("flagged", "share flagged"), ("actual", "actual rate")]:
-        if moved := [f"{p.name} ({getattr(p, kind):.1%})" for p in periods if kind in p.moved]:
-            warnings.append(
-                f"The {words} has moved from the expected {model.expected[kind]['share']:.1%} by "
-                f"more than chance in: {listing(moved)}. Look for the cause, and refit if it lasts."
-            )
-    return warnings
-
-
-def _reviews(model: TopicModel, source: Source, settings: Settings) -> Predictions:
-    kinds = model.scorer.encoding.kinds
-    table = read_table(source, [str(settings.text), *kinds], settings)
-    words = read_words(table[str(settings.text)])
-    features = pd.DataFrame(
-        {n: read_feature(table[n], kind) for n, kind in kinds.items()}, words.index
-    )
-    progress.report("Scoring")
-    probabilities = model.scorer.score(words, features)
-    usable = (words != "").to_numpy()
-    best = np.where(usable, probabilities.argmax(axis=1), -1)
-    added = {
-        "predicted": pd.Categorical.from_codes(best, model.classes),
-        "probability": np.where(usable, probabilities.max(axis=1), np.nan),
-    }
-
-    warnings = model.scorer.encoding.warnings(features)
-    if not usable.all():
-        warnings.append(f"Reviews with no usable word, left unclassified: {(~usable).sum():,}.")
-    shares = _class_shares(model, best[usable], pd.factorize(words[usable])[0])
-    if moved := [quoted(share.name) for share in shares if share.moved]:
-        warnings.append(f"The share predicted has moved by more than chance for {listing(moved)}.")
-    accuracy = None
-    if settings.label in table:
-        labels = read_categories(table[str(settings.label)])
-        keys = np.array([fold(name) for name in labels.categories])[labels.codes]
-        if (judged := usable & ~np.isin(keys, NO_CLASS)).any():
-            guessed = np.array([fold(name) for name in model.classes])[best]
-            accuracy = float(np.mean((guessed == keys)[judged]))
-    rows = Annotated(table, pd.DataFrame(added))
-    return Predictions(model, rows, tuple(warnings), shares=shares, accuracy=accuracy)
-
-
-def _class_shares(model: TopicModel, best: np.ndarray, texts: np.ndarray) -> tuple[ClassShare, ...]:
-    shares = []
-    for position, name in enumerate(model.classes if len(best) else ()):
-        rate, expected = Rate.of(best == position, texts), Rate(**model.expected[position])
-        moved = rate.differs_from(expected, len(model.classes))
-        shares.append(
-            ClassShare(name, int((best == position).sum()), rate.share, expected.share, moved)
-        )
-    return tuple(shares)
+def _reasons(
+    model: OrderModel, rows: pd.DataFrame, flagged: np.ndarray, costs: Costs
+) -> np.ndarray:
+    texts, listed = np.full(len(rows), "", dtype=object), rows[flagged]
+    otherwise = np.full(len(listed), "a typical risk is already worth acting on", dtype=object)
+    if isinstance(stake := costs.value or costs.miss_cost, str):
+        otherwise[:] = [f"{stake} is {amount:.12g}" for amount in listed[stake].tolist()]
+    if flagged.any():
+        texts[flagged] = reasons(model.scorer, listed, otherwise)
+    return texts

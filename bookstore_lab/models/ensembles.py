@@ -73,5 +73,6 @@ class Blend(LogOddsAverage):
     def use(self, fitted: list[Any]) -> "Blend":
         """Take members that are fitted already."""
         self.estimators_, self.classes_ = fitted, fitted[0].classes_
+        self.feature_names_in_ = fitted[0].feature_names_in_
         self.weights_, self.intercept_ = list(self.weights), self.intercept
         return self

@@ -26,6 +26,7 @@ C_VALUES = (0.03, 0.1, 0.3, 1.0, 3.0)
 ROWS_TO_CHOOSE_C = 20_000
 # A logistic model gains nothing from more rows than this for each of its weights.
 ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED = 500, 50_000
+ROWS_FOR_THREADS = 50_000
 BLEND_PULL = 10  # how strongly the blend's weights are pulled towards one half each
 
 
@@ -39,7 +40,7 @@ def fit_candidate(
     candidate: Candidate, features: pd.DataFrame, labels: np.ndarray, kinds: dict[str, str]
 ) -> Fitted:
     """Fit a copy of the pipeline, and freeze it if that can be done exactly."""
-    with threadpool_limits(1, "blas"):  # Idle BLAS threads spin, and slow down the trees.
+    with _threads_for(len(labels)):
         pipeline = clone(candidate.pipeline).fit(candidate.prepare(features), labels)
     schema = Schema.fit(features, kinds, 1 if candidate.sees_rare_levels else FEWEST_ROWS)
     return Fitted(pipeline, scorer_for(pipeline, schema, features, candidate.prepare))
@@ -67,7 +68,7 @@ def fit_tuned(
 ) -> dict[str, Fitted]:
     """The logistic model, the trees, and the blend of the two that makes the decision."""
     schema = Schema.fit(features, kinds)
-    with threadpool_limits(1, "blas"):
+    with _threads_for(len(labels)):
         progress.report("Fitting the logistic model")
         logistic, logistic_odds = _fit_logistic(schema, features, labels, folds)
         progress.report("Fitting the trees")
@@ -78,7 +79,6 @@ def fit_tuned(
     weights, intercept = _blend_weights(odds, held_out)
     members = [logistic.pipeline, trees.pipeline]
     blend = Blend([clone(member) for member in members], weights, intercept).use(members)
-    blend.feature_names_in_ = logistic.pipeline.feature_names_in_  # type: ignore[attr-defined]
     frozen = weighted_sum([_frozen(logistic.scorer), _frozen(trees.scorer)], weights, intercept)
     return {
         "logistic": logistic,
@@ -153,6 +153,11 @@ def _blend_weights(log_odds: np.ndarray, labels: np.ndarray) -> tuple[list[float
         if (weights >= 0).all():
             return weights.tolist(), float(intercept)
         used[weights.argmin()] = False
+
+
+def _threads_for(rows: int) -> threadpool_limits:
+    """Idle threads spin. That slows the trees, and makes a small fit crawl on a busy machine."""
+    return threadpool_limits(1, "blas" if rows > ROWS_FOR_THREADS else None)
 
 
 def _thinned(rows: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
+from bookstore_lab.files.format import FileFormat
 from bookstore_lab.options.columns import Columns
 from bookstore_lab.options.goal import Costs, Goal
 from bookstore_lab.options.study import Study
@@ -28,7 +29,7 @@ OWN_METHOD = (
     "differ from the lab's."
 )
 
-Record = TypeVar("Record", Columns, Costs, Goal)
+Record = TypeVar("Record", Columns, Costs, FileFormat, Goal)
 
 
 def laid_over(given: Record, defaults: Record) -> Record:

@@ -10,6 +10,7 @@ from bookstore_lab.options.goal import Goal
 
 # Picked to tell the post's story: the first seed that `bookstore-lab pick-seed` accepts.
 DEFAULT_SEED = 2360
+DRAWS = 1000
 
 
 @dataclass(frozen=True)
@@ -18,19 +19,29 @@ class Study:
     plan: SplitPlan = field(default_factory=SplitPlan)
     goal: Goal = field(default_factory=Goal)
     file_format: FileFormat = field(default_factory=FileFormat)
-    draws: int = 1000
-    seed: int = DEFAULT_SEED
+    draws: int = DRAWS
+    seed: int | None = None
+    details: bool = False
     preset: bool = False  # whether the post's method applies; see presets.py
     notes: tuple[str, ...] = ()  # what the run must say about the preset
 
     def __post_init__(self) -> None:
-        keep(self, "seed", as_whole_number("seed", self.seed, 0, 2**63 - 1))
+        if self.seed is not None:
+            keep(self, "seed", as_whole_number("seed", self.seed, 0, 2**63 - 1))
         keep(self, "draws", as_whole_number("draws", self.draws, 0, 20_000))
         if 0 < self.draws < 100:
             raise InputError(
                 f"--draws {self.draws} is too few for a 95% interval.",
                 "Give at least 100, or 0 for no intervals.",
             )
+
+    def seed_for(self, source: object) -> int | None:
+        """The generator's seed, or None where the rows come from the user's own `source`."""
+        if source is None:
+            return DEFAULT_SEED if self.seed is None else self.seed
+        if self.seed is not None:
+            raise InputError("--seed applies only to generated rows.", "Leave it out.")
+        return None
 
     def require_complete(self) -> None:
         """Refuse an option that needs another one. Called once any preset has been applied."""

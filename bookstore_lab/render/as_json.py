@@ -4,21 +4,23 @@ from dataclasses import asdict
 from typing import Any
 
 from bookstore_lab.data.splits import PARTS
+from bookstore_lab.decisions.baselines import TITLES
+from bookstore_lab.decisions.routing import Routing
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import RANKING_METRICS
-from bookstore_lab.models.saved import OrderModel
-from bookstore_lab.render import wording
+from bookstore_lab.options import DEFAULT_SEED
+from bookstore_lab.render import verdict
 from bookstore_lab.results import (
     BinaryResult,
     ClassesResult,
     ModelReport,
-    Predictions,
+    OrderPredictions,
     Replication,
     Result,
     Section,
     SplitSize,
 )
-from bookstore_lab.settings import DEFAULT_SEED
+from bookstore_lab.results.classes import TopicPredictions
 
 Json = dict[str, Any]
 COUNT_KEYS = (
@@ -40,14 +42,16 @@ def to_dict(result: Result) -> Json:
     match result:
         case BinaryResult():
             return _binary(result)
-        case ClassesResult():
-            return _classes(result)
-        case Predictions():
+        case OrderPredictions():
             return _predictions(result)
+        case ClassesResult() | TopicPredictions():
+            from bookstore_lab.render import classes_json  # It imports this module's helpers.
+
+            return classes_json.to_dict(result)
         case Replication():
             return {
                 "seeds": result.seeds,
-                "figures": [figure._asdict() for figure in result.figures],
+                "figures": [dict(zip(f._fields[:-1], f, strict=False)) for f in result.figures],
                 "claims": [claim._asdict() for claim in result.claims],
             }
     assert isinstance(result, Section)
@@ -56,15 +60,15 @@ def to_dict(result: Result) -> Json:
     return {"title": result.title, "rows": rows, "finding": result.sentence}
 
 
-def _counts(counts: Counts | None) -> Json:
+def counts_json(counts: Counts | None) -> Json:
     return {key: getattr(counts, key) for key in COUNT_KEYS} if counts else {}
 
 
-def _splits(splits: dict[str, SplitSize]) -> Json:
+def splits_json(splits: dict[str, SplitSize]) -> Json:
     return {name: splits[name]._asdict() if name in splits else None for name in PARTS}
 
 
-def _seed(seed: int | None) -> Json:
+def seed_json(seed: int | None) -> Json:
     return {"seed": seed, "seed_was_picked": None if seed is None else seed == DEFAULT_SEED}
 
 
@@ -72,20 +76,45 @@ def _model(model: ModelReport) -> Json:
     intervals = {name: asdict(model.intervals[name]) for name in RANKING_METRICS if model.intervals}
     return {
         **model.metrics,
-        "at_half": _counts(model.at_half),
+        "at_half": counts_json(model.at_half),
         "calibration": [asdict(band) for band in model.calibration or ()] or None,
         "intervals": intervals or None,
     }
 
 
+def routing_json(routing: Routing | None) -> Json | None:
+    if routing is None:
+        return None
+    precision = routing.precision and asdict(routing.precision)
+    return {"threshold": routing.threshold, "share": asdict(routing.share), "precision": precision}
+
+
+def _costs(result: BinaryResult) -> Json | None:
+    given, flat = result.setup.goal.costs, result.flat_costs
+    if not given:
+        return None
+    return {
+        "false_alarm": flat.false_alarm if flat else given.false_alarm_cost,
+        "miss": flat.miss if flat else given.miss_cost,
+        "value": given.value,
+        "action_cost": given.action_cost,
+        "success_rate": (given.success_rate or 1) if given.as_value else None,
+        "currency": given.currency or "",
+        "theoretical_threshold": flat and flat.theoretical_threshold,
+    }
+
+
 def _binary(result: BinaryResult) -> Json:
-    choice, made, costs = result.choice, result.decision, result.settings.costs
+    choice, made, answer = result.choice, result.decision, result.verdict
     savings = {name: asdict(saving) for name, saving in result.savings.items()}
     near_best = choice and choice.near_best
     return {
-        **_seed(result.seed),
-        "splits": _splits(result.splits),
-        "features": list(result.settings.features) or None,
+        **seed_json(result.seed),
+        "preset": result.setup.preset,
+        "split_by": result.setup.split_by,
+        "splits": splits_json(result.splits),
+        "left_out": [{"reason": why, "rows": rows} for why, rows in result.left_out.items()],
+        "features": list(result.setup.features) or None,
         "models": {name: _model(model) for name, model in result.models.items()},
         "differences": [
             {"first": gap.first, "second": gap.second, "metric": gap.metric, **asdict(gap.range)}
@@ -93,57 +122,41 @@ def _binary(result: BinaryResult) -> Json:
         ]
         or None,
         "slices": [part._asdict() for part in result.slices] or None,
+        "weights": result.weights or None,
+        "importance": result.importance or None,
         "cross_validation": result.cross_validation,
-        "costs": costs and asdict(costs) | {"theoretical_threshold": costs.theoretical_threshold},
-        "sweep": choice and [{"threshold": at, **_counts(counts)} for at, counts in choice.sweep],
+        "costs": _costs(result),
+        "sweep": choice
+        and [{"threshold": at, **counts_json(counts)} for at, counts in choice.sweep],
         "near_best": {"low": near_best[0], "high": near_best[1]} if near_best else None,
         "decision": made
-        and {"model": made.model, "threshold": made.threshold, **_counts(made.counts)},
-        "baselines": {
-            name: _counts(result.baselines.get(name)) or None for name in wording.BASELINES
-        },
-        "savings": {name: savings.get(name) for name in wording.BASELINES} if savings else None,
-        "draws": {"made": result.settings.draws, "left_out": result.draws_left_out},
-        "verdict": f"{wording.headline(result)} {wording.verdict(result)}",
+        and {"model": made.model, "threshold": made.threshold, **counts_json(made.counts)},
+        "routing": routing_json(result.routing),
+        "found_rule": result.found_rule,
+        "baselines": {name: counts_json(result.baselines.get(name)) or None for name in TITLES},
+        "savings": {name: savings.get(name) for name in TITLES} if savings else None,
+        "rival": answer and answer.rival,
+        "recommended": answer and answer.recommended,
+        "saving_per_1000_rows": answer and answer.per_1000_rows,
+        "rows_needed": answer and answer.rows_needed,
+        "break_even_success_rate": answer and answer.break_even_success_rate,
+        "draws": {"made": result.setup.draws, "left_out": result.draws_left_out},
+        "verdict": " ".join([verdict.headline(result), *verdict.paragraphs(result)]),
+        "notes": list(result.notes),
         "warnings": list(result.warnings),
     }
 
 
-def _classes(result: ClassesResult) -> Json:
-    micro, found = result.micro_accuracy, result.suspects
-    return {
-        **_seed(result.seed),
-        "splits": _splits(result.splits),
-        "classes": result.classes,
-        "c": result.c,
-        "baseline_accuracy": result.baseline_accuracy,
-        "micro_accuracy": micro.value,
-        "macro_accuracy": result.confusion.macro_accuracy,
-        "macro_f1": result.confusion.macro_f1,
-        "log_loss": result.log_loss,
-        "log_loss_reduction": result.log_loss_reduction,
-        "intervals": None if micro.low is None else {"micro_accuracy": asdict(micro)},
-        "confusion": result.confusion.table.tolist(),
-        "mistakes": [mistake._asdict() for mistake in result.mistakes],
-        "mistake_causes": result.causes._asdict() if result.causes else None,
-        "suspects": found
-        and {
-            "rows": len(found.rows.added),
-            "against_truth": _counts(found.against_truth) or None,
-            "top_hundred": found.top_hundred,
-        },
-        "warnings": list(result.warnings),
-    }
-
-
-def _predictions(result: Predictions) -> Json:
-    orders = result.model if isinstance(result.model, OrderModel) else None
+def _predictions(result: OrderPredictions) -> Json:
     return {
         "rows": len(result.rows.table),
-        "threshold": orders and orders.threshold,
-        "expected": orders and {kind: rate["share"] for kind, rate in orders.expected.items()},
-        "periods": [period._asdict() for period in result.periods] or None,
-        "classes": [share._asdict() for share in result.shares] or None,
-        "accuracy": result.accuracy,
+        "threshold": result.threshold,
+        "expected": {kind: rate.share for kind, rate in result.model.expected.items()},
+        "periods": [period._asdict() for period in result.periods],
+        "expected_gain": result.expected_gain,
+        "history_ends": result.history_ends,
+        "too_recent": result.too_recent,
+        "classes": None,
+        "accuracy": None,
         "warnings": list(result.warnings),
     }

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bookstore_lab.render.wording import is_extreme
+from bookstore_lab.metrics.thresholds import is_extreme
 from bookstore_lab.results import BinaryResult, Point
 
 

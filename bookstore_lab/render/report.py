@@ -2,70 +2,67 @@
 
 from dataclasses import replace
 
-from bookstore_lab import post
-from bookstore_lab.models.saved import OrderModel
-from bookstore_lab.render import binary, certainty, classes
+from bookstore_lab.render import binary, certainty, classes, decision, verdict
+from bookstore_lab.render.sweep import sweep
 from bookstore_lab.render.wording import COUNT, PERCENT, cell, flagging
 from bookstore_lab.results import (
     BinaryResult,
     ClassesResult,
-    Predictions,
+    OrderPredictions,
     Replication,
     Result,
     Section,
 )
+from bookstore_lab.results.classes import TopicPredictions
+from bookstore_lab.spelling import money
 
 POST_TABLES = (
     *(binary.split, binary.at_half, binary.confusion, binary.slices),
-    *(binary.sweep, binary.decision, binary.calibration),
+    *(sweep, decision.decision, binary.calibration),
 )
-AFTERWARDS = (certainty.intervals, certainty.cross_validation, certainty.savings, certainty.verdict)
+AFTERWARDS = (
+    *(decision.weights, decision.importance, certainty.intervals, certainty.cross_validation),
+    *(decision.routing, decision.savings),
+)
+# For your own data, the decision comes first, and the teaching tables wait for --details.
+BRIEF = (
+    *(decision.decision, decision.savings, decision.routing, decision.importance, binary.split),
+    *(certainty.intervals, certainty.cross_validation, binary.calibration),
+)
 
 
-def sections(result: Result) -> list[Section]:
+def sections(result: Result, details: bool = False) -> list[Section]:
+    """With `details`, the teaching tables are there whatever the user asked for."""
     match result:
         case BinaryResult():
-            after = [section for build in AFTERWARDS if (section := build(result))]
-            return _numbered([build(result) for build in POST_TABLES]) + after
+            setup = replace(result.setup, details=details or result.setup.details)
+            return _two_classes(replace(result, setup=setup))
         case ClassesResult():
-            confusion = [classes.confused_pairs, classes.weakest_classes]
-            if classes.fits_matrix(result):
-                confusion = [classes.matrix]
-            tables = [classes.baseline, classes.metrics, *confusion, classes.mistakes]
-            return _numbered([*(build(result) for build in tables), classes.suspects(result)])
-        case Predictions():
+            return classes.sections(result)
+        case OrderPredictions():
             return [_predictions(result)]
+        case TopicPredictions():
+            return classes.prediction_sections(result)
         case Replication():
             return [_spreads(result), _claims(result)]
     assert isinstance(result, Section)
     return [result]
 
 
-def _numbered(found: list[Section | None]) -> list[Section]:
-    present = enumerate(filter(None, found), 1)
-    return [replace(section, title=f"{number}. {section.title}") for number, section in present]
+def _two_classes(result: BinaryResult) -> list[Section]:
+    first = [verdict.section(result)]
+    first += [Section("notes", "Note", "\n".join(result.notes))] if result.notes else []
+    if not (result.setup.details or result.setup.labels_only):
+        return first + [section for build in BRIEF if (section := build(result))]
+    present = enumerate(filter(None, (build(result) for build in POST_TABLES)), 1)
+    tables = [replace(section, title=f"{number}. {section.title}") for number, section in present]
+    tables += [section for build in AFTERWARDS if (section := build(result))]
+    return tables + first if result.setup.preset else first + tables
 
 
-def _predictions(result: Predictions) -> Section:
-    model = result.model
-    if not isinstance(model, OrderModel):
-        right = "" if result.accuracy is None else f"; {result.accuracy:.1%} agree with their label"
-        shares = sorted(result.shares, key=lambda share: (not share.moved, -share.rows))
-        classified = sum(share.rows for share in shares)
-        return Section(
-            "shares",
-            "Predicted classes",
-            f"{classified:,} of {len(result.rows.table):,} rows are classified{right}.",
-            [
-                ("Class", ""),
-                ("Rows", COUNT),
-                ("Share", PERCENT),
-                ("Expected", PERCENT),
-                ("Moved", ""),
-            ],
-            [[*share[:4], "yes" if share.moved else ""] for share in shares[: classes.ROWS_LISTED]],
-        )
-    overall, expected = result.periods[0], {k: rate["share"] for k, rate in model.expected.items()}
+def _predictions(result: OrderPredictions) -> Section:
+    overall, policy = result.periods[0], result.model.policy
+    expected = {kind: rate.share for kind, rate in result.model.expected.items()}
     rows = [[*period[:4], ", ".join(period.moved)] for period in result.periods]
     rows.insert(0, ["expected", "", expected["flagged"], expected["actual"], ""])
     columns = [
@@ -76,11 +73,27 @@ def _predictions(result: Predictions) -> Section:
         ("Moved", ""),
     ]
     kept = [i for i in range(5) if i != 3 or overall.actual is not None]
+    sentences = [
+        f"{round(overall.flagged * overall.rows):,} of {overall.rows:,} rows are flagged "
+        f"({overall.flagged:.1%}), where the model's test rows gave {expected['flagged']:.1%}."
+    ]
+    if policy.capacity:
+        sentences.append(f"The capacity is {policy.capacity}.")
+    if result.expected_gain is not None:
+        sentences.append(
+            f"The expected gain is {money(result.expected_gain, policy.costs.currency)}."
+        )
+    if result.too_recent:
+        sentences.append(
+            f"{result.too_recent:,} rows are too recent to have an outcome, and are left out of "
+            "the actual rate."
+        )
+    if result.history_ends:
+        sentences.append(f"The history ends at {result.history_ends}.")
     return Section(
         "periods",
-        f"The decision: {flagging(model.name, model.threshold)}",
-        f"{round(overall.flagged * overall.rows):,} of {overall.rows:,} rows are flagged "
-        f"({overall.flagged:.1%}), where the model's test rows gave {expected['flagged']:.1%}.",
+        f"The decision: {flagging(policy.model, result.threshold)}",
+        " ".join(sentences),
         [columns[i] for i in kept],
         [[row[i] for i in kept] for row in rows],
     )
@@ -90,9 +103,7 @@ def _spreads(result: Replication) -> Section:
     rows = []
     for f in result.figures:
         values = [f.post, f.default, f.median, (f.low, f.high)]
-        rows.append(
-            [f.name, *(cell(v, post.FIGURES[f.name].format) for v in values), f.post_percentile]
-        )
+        rows.append([f.name, *(cell(v, f.format) for v in values), f.post_percentile])
     outside = sum(not f.low <= f.post <= f.high for f in result.figures)
     return Section(
         "figures",

@@ -6,16 +6,24 @@ from typing import Any
 import pyarrow as pa
 
 from bookstore_lab.files.writing import Writer, write_csv
-from bookstore_lab.render import binary, classes
+from bookstore_lab.render import classes
 from bookstore_lab.render.report import sections
+from bookstore_lab.render.sweep import sweep
 from bookstore_lab.results import BinaryResult, ClassesResult, Result, Section
+
+# Every table that a run may write, so that a later run can remove those that it does not.
+TABLE_NAMES = (
+    *("split", "models", "confusion", "slices", "sweep", "decision", "calibration", "weights"),
+    *("importance", "intervals", "cross-validation", "routing", "savings", "baseline", "metrics"),
+    *("confused-pairs", "weakest-classes", "mistakes", "suspects", "figures", "claims"),
+)
 
 
 def csv_files(result: Result, prefix: str) -> dict[str, Writer]:
     """Every table of the report, unrounded, with the sweep and the confusion table whole."""
-    by_name: dict[str, Section | None] = {section.name: section for section in sections(result)}
+    by_name: dict[str, Section | None] = {s.name: s for s in sections(result, details=True)}
     if isinstance(result, BinaryResult):
-        by_name["sweep"] = binary.sweep(result, whole=True)
+        by_name["sweep"] = sweep(result, whole=True)
     if isinstance(result, ClassesResult):
         by_name["confusion"] = classes.matrix(result)
     return {

@@ -28,7 +28,8 @@ def as_text(result: Result, width: int = 80, styled: bool = False) -> str:
         console.print(Text(inert(section.title), "bold"))
         if section.rows:
             console.print(_table(section, width))
-        console.print(Text(inert(section.sentence)), end="\n\n")
+        for paragraph in section.sentence.split("\n"):
+            console.print(Text(inert(paragraph)), end="\n\n")
     return "\n".join(line.rstrip() for line in buffer.getvalue().rstrip().split("\n"))
 
 

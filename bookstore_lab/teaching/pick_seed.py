@@ -8,16 +8,13 @@ from itertools import count
 
 import numpy as np
 
-from bookstore_lab import post
-from bookstore_lab.data import splits
-from bookstore_lab.data.customers import identify
-from bookstore_lab.files.reading import read_table
-from bookstore_lab.teaching.replicate import order_figures, review_figures
-from bookstore_lab.teaching.seeds import lab_orders, lab_reviews, over_seeds
+from bookstore_lab.data.splits import split_by_customer
 from bookstore_lab.metrics.scores import roc_auc
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.results import BinaryResult, ClassesResult, Section
-from bookstore_lab.settings import BOOKSTORE_ORDERS
+from bookstore_lab.teaching import post
+from bookstore_lab.teaching.replicate import order_figures, review_figures
+from bookstore_lab.teaching.seeds import lab_orders, lab_reviews, over_seeds
 from data_gen import generate_orders
 
 BATCH = 1_000
@@ -61,8 +58,7 @@ def _is_worth_fitting(seed: int) -> bool:
     labels = rows["IsCancelled"].to_numpy()
     if not 0.042 <= labels.mean() <= 0.048:
         return False
-    table = read_table(rows[["CustomerId"]], [], BOOKSTORE_ORDERS)
-    test = splits.split_by_customer(identify(table["CustomerId"], [], len(rows))) == splits.TEST
+    test = (split_by_customer(rows["CustomerId"]) == "test").to_numpy()
     best_possible = roc_auc(Sweep.of(labels[test], truth["CancelChance"].to_numpy()[test]).curve)
     return bool(0.038 <= labels[test].mean() <= 0.046 and best_possible >= 0.70)
 

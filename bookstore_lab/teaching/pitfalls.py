@@ -8,23 +8,27 @@ import numpy as np
 
 from bookstore_lab.data import splits
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.scores import Scored
-from bookstore_lab.experiments import fitting
+from bookstore_lab.data.rows import Rows
+from bookstore_lab.decisions.choosing import Chooser, Method
+from bookstore_lab.decisions.costs import RowCosts
 from bookstore_lab.experiments.cancel import run_cancel
-from bookstore_lab.experiments.choosing import choose
-from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
 from bookstore_lab.metrics.calibration import Z_95
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import roc_auc
 from bookstore_lab.metrics.sweep import Sweep
+from bookstore_lab.models.pipelines import logistic_pipeline, trees_pipeline
+from bookstore_lab.options import DEFAULT_SEED
+from bookstore_lab.options.presets import LAB_ORDERS
 from bookstore_lab.results import Section
-from bookstore_lab.settings import BOOKSTORE_ORDERS, DEFAULT_SEED, Costs
+from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
 from data_gen import generate_orders
 
-LAB = replace(BOOKSTORE_ORDERS, draws=0)
+LAB = replace(LAB_ORDERS, draws=0)
+COSTS = RowCosts(false_alarm=3, miss=40)
 SEEDS = 40
-POST_MODELS = ("logistic", "trees")
-DEAR_ALARMS = Costs(false_alarm=10, miss=40)  # theory then says 0.20, where the trees are worst
+POST_MODELS = {"logistic": logistic_pipeline, "trees": trees_pipeline}
+# With these costs theory says 0.20, which is where the trees are worst.
+COSTLY_ALARMS = RowCosts(false_alarm=10, miss=40)
 
 OverSeeds = Callable[[Callable[[int], list[float]]], np.ndarray]
 
@@ -73,11 +77,12 @@ def tuning_on_test(repeated: OverSeeds) -> Section:
 
 
 def _tuned_on_test(seed: int) -> list[float]:
-    validation, test = (_only(rows, "logistic") for rows in _scored(seed))
-    exact = replace(LAB, step=None)  # more thresholds to try, more luck to find
-    thresholds = [choose(rows, exact, {"logistic": True}).threshold for rows in (test, validation)]
-    flags = [test.scores["logistic"] >= at for at in thresholds]
-    return [Counts.of(test.labels, flagged, LAB.costs).cost or 0 for flagged in flags]
+    validation, test = _scored(seed, ["logistic"])
+    exact = replace(LAB.goal, step=None)  # The more thresholds are tried, the more luck is found.
+    thresholds = [
+        Chooser(rows, exact, Method.SWEEP).policy().threshold for rows in (test, validation)
+    ]
+    return [COSTS.total(test.labels, test.scores["logistic"] >= at) for at in thresholds]
 
 
 def uncalibrated(repeated: OverSeeds) -> Section:
@@ -86,7 +91,7 @@ def uncalibrated(repeated: OverSeeds) -> Section:
     for name, figures in zip(POST_MODELS, np.split(found, len(POST_MODELS)), strict=True):
         flagged, expected, actual = figures.mean(axis=1)
         promised, delivered = (
-            DEAR_ALARMS.miss * caught - DEAR_ALARMS.false_alarm * (flagged - caught)
+            COSTLY_ALARMS.miss * caught - COSTLY_ALARMS.false_alarm * (flagged - caught)
             for caught in (expected, actual)
         )
         rows.append([name, flagged, expected / flagged, actual / flagged, promised, delivered])
@@ -105,9 +110,9 @@ def uncalibrated(repeated: OverSeeds) -> Section:
 
 def _trusting_the_probability(seed: int) -> list[float]:
     """For each model: the orders flagged, and the cancellations expected and found among them."""
-    test, found = _scored(seed)[1], []
+    test, found = _scored(seed, list(POST_MODELS))[1], []
     for name in POST_MODELS:
-        flagged = test.scores[name] >= DEAR_ALARMS.theoretical_threshold
+        flagged = test.scores[name] >= COSTLY_ALARMS.theoretical_threshold
         found += [flagged.sum(), test.scores[name][flagged].sum(), test.labels[flagged].sum()]
     return found
 
@@ -116,8 +121,8 @@ def same_seed() -> Section:
     orders = load_orders(generate_orders(DEFAULT_SEED).rows, LAB)
     rows: list[list] = []
     for seed in (splits.VALIDATION_SEED, splits.TEST_SEED):
-        parts = splits.split_by_customer(orders.customers, validation_seed=seed)
-        cancelled = int(orders.labels[parts == splits.VALIDATION].sum())
+        parts = splits.assign_parts(*map(orders.groups.fractions, (splits.TEST_SEED, seed)))
+        cancelled = int(orders.rows.labels[parts == splits.VALIDATION].sum())
         rows.append([f"{splits.TEST_SEED}, then {seed}", *np.bincount(parts).tolist(), cancelled])
     (_, _, proper, _, _), (_, _, shrunk, _, cancelled) = rows
     return Section(
@@ -149,20 +154,21 @@ def label_errors() -> Section:
 
 
 def leakage() -> Section:
-    leaky = run_cancel(None, LAB.changed(add_feature="DeliveryDays", allow_leak="DeliveryDays"))
-    honest = lab_orders(DEFAULT_SEED)
+    columns = replace(LAB.columns, add_feature="DeliveryDays", allow_leak="DeliveryDays")
+    study = replace(LAB, columns=columns)
+    leaky, honest = run_cancel(None, study), lab_orders(DEFAULT_SEED)
     assert leaky.model and leaky.decision and honest.decision
     # When an order is placed, nothing has been delivered yet.
-    orders = load_orders(generate_orders(DEFAULT_SEED).rows, leaky.settings)
-    test = orders.rows_of(splits.TEST)
-    scores = leaky.model.scorer.score(orders.columns.iloc[test].assign(DeliveryDays=np.nan))
-    live = Counts.of(orders.labels[test], scores >= leaky.model.threshold, LAB.costs)
+    test = load_orders(generate_orders(DEFAULT_SEED).rows, study).part(splits.TEST)
+    scores = leaky.model.scorer.predict_proba(test.columns.assign(DeliveryDays=np.nan))
+    flagged = scores >= leaky.decision.threshold
+    live = Counts.of(test.labels, flagged, COSTS.total(test.labels, flagged))
     options = [
         ("honest features", honest.models[honest.leader].roc_auc, honest.decision.counts),
         ("with DeliveryDays, as tested", leaky.models[leaky.leader].roc_auc, leaky.decision.counts),
         (
             "with DeliveryDays, at order time",
-            float(roc_auc(Sweep.of(orders.labels[test], scores).curve)),
+            float(roc_auc(Sweep.of(test.labels, scores).curve)),
             live,
         ),
     ]
@@ -177,17 +183,17 @@ def leakage() -> Section:
     )
 
 
-def _scored(seed: int) -> list[Scored]:
-    """The lab's validation and test rows, with both models' scores."""
+def _scored(seed: int, models: list[str]) -> list[Rows]:
+    """The lab's validation and test rows, with these models' scores."""
     orders = load_orders(generate_orders(seed).rows, LAB)
-    models = fitting.fit(orders, orders.rows_of(splits.TRAIN), LAB)
+    train, *others = map(orders.part, (splits.TRAIN, splits.VALIDATION, splits.TEST))
+    fitted = {n: POST_MODELS[n]().fit(orders.features(train), train.labels) for n in models}
     return [
-        fitting.score(models, orders, orders.rows_of(p)) for p in (splits.VALIDATION, splits.TEST)
+        rows.with_scores(
+            {n: m.predict_proba(orders.features(rows))[:, 1] for n, m in fitted.items()}
+        )
+        for rows in others
     ]
-
-
-def _only(rows: Scored, model: str) -> Scored:
-    return replace(rows, scores={model: rows.scores[model]})
 
 
 def _mean(values: np.ndarray) -> str:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bookstore_lab import post
-from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
+from bookstore_lab.options import DEFAULT_SEED
 from bookstore_lab.results import BinaryResult, Claim, ClassesResult, Replication, Spread
-from bookstore_lab.settings import DEFAULT_SEED
+from bookstore_lab.teaching import post
+from bookstore_lab.teaching.seeds import fresh_seeds, lab_orders, lab_reviews, over_seeds
 
 
 def run_replicate(seeds: int, jobs: int | None = None) -> Replication:
@@ -19,7 +19,16 @@ def run_replicate(seeds: int, jobs: int | None = None) -> Replication:
         percentile = 50 * (np.mean(values < figure.value) + np.mean(values <= figure.value))
         low, median, high = np.quantile(values, [0.025, 0.5, 0.975]).tolist()
         spreads.append(
-            Spread(name, figure.value, default[name], low, median, high, float(percentile))
+            Spread(
+                name,
+                figure.value,
+                default[name],
+                low,
+                median,
+                high,
+                float(percentile),
+                figure.format,
+            )
         )
     claims = [Claim(c, float(np.mean([held[c] for _, held in fresh]))) for c in fresh[0][1]]
     return Replication(seeds, tuple(spreads), tuple(claims))

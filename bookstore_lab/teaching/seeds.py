@@ -9,8 +9,8 @@ from joblib import Parallel, delayed, parallel_config
 from bookstore_lab import progress
 from bookstore_lab.experiments.cancel import run_cancel
 from bookstore_lab.experiments.topics import run_topics
+from bookstore_lab.options.presets import LAB_ORDERS, LAB_REVIEWS
 from bookstore_lab.results import BinaryResult, ClassesResult
-from bookstore_lab.settings import BOOKSTORE_ORDERS, BOOKSTORE_REVIEWS
 
 Found = TypeVar("Found")
 
@@ -22,11 +22,11 @@ def fresh_seeds(count: int) -> range:
 
 
 def lab_orders(seed: int) -> BinaryResult:
-    return run_cancel(None, replace(BOOKSTORE_ORDERS, seed=seed, draws=0))
+    return run_cancel(None, replace(LAB_ORDERS, seed=seed, draws=0))
 
 
 def lab_reviews(seed: int) -> ClassesResult:
-    return run_topics(None, replace(BOOKSTORE_REVIEWS, seed=seed, draws=0))
+    return run_topics(None, replace(LAB_REVIEWS, seed=seed, draws=0))
 
 
 def over_seeds(

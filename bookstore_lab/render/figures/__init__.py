@@ -21,7 +21,7 @@ def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
     if isinstance(result, BinaryResult):
         if result.choice:
             drawings["07-confusion-threshold"] = threshold_chart
-        if not result.settings.predicted:
+        if result.models[result.leader].curve:
             drawings["07-roc-pr"] = ranking_chart
         if any(model.calibration for model in result.models.values()):
             drawings["07-calibration"] = calibration_chart
@@ -30,6 +30,12 @@ def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
     elif isinstance(result, Replication):
         drawings["07-replicate"] = replication_chart
     return {f"{name}.png": partial(_save, draw, result) for name, draw in drawings.items()}
+
+
+def figure_names(result: Result) -> list[str]:
+    """Every figure that a result of this kind may have."""
+    names = {BinaryResult: ["confusion-threshold", "roc-pr", "calibration"]}.get(type(result), [])  # type: ignore[arg-type]
+    return [f"07-{name}.png" for name in names]
 
 
 @styled
@@ -42,7 +48,7 @@ def _save(draw: Callable[[Any], Figure], result: Result, file: IO[bytes]) -> Non
 def threshold_chart(result: BinaryResult) -> Figure:
     figure = canvas(13, 5.6, *thresholds.finding(result))
     panels = [thresholds.plot_precision_recall_by_threshold]
-    panels += [thresholds.plot_cost] if result.settings.costs else []
+    panels += [thresholds.plot_cost] if result.flat_costs else []
     room = 0.71 if result.decision else 0.98
     for position, plot in enumerate(panels):
         width = room / len(panels)

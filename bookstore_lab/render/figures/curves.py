@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from bookstore_lab.errors import InputError
-from bookstore_lab.render import binary, wording
+from bookstore_lab.render import wording
 from bookstore_lab.render.figures.style import LINES, MUTED, axes_or_new, label, short, styled
 from bookstore_lab.results import BinaryResult, ModelReport
 
@@ -22,7 +22,7 @@ def ranking_finding(result: BinaryResult) -> tuple[str, str]:
     return (
         f"The {'best ' if len(result.models) > 1 else ''}ranking, by {short(best)}, has a ROC-AUC "
         f"of {model.roc_auc:.3f} and {(model.pr_auc or 0) / rate:.1f} times chance's PR-AUC",
-        f"Each curve passes through every threshold ({binary.scope(result)}). Chance is the "
+        f"Each curve passes through every threshold ({result.setup.ranked_on}). Chance is the "
         f"diagonal on the left and, on the right, the {rate:.1%} of {noun.rows} that are "
         f"{noun.positive}.",
     )
@@ -40,7 +40,7 @@ def calibration_finding(result: BinaryResult) -> tuple[str, str]:
     return (
         f"The widest gap: where {short(name)} predicts {predicted:{share}}, "
         f"the actual rate is {actual:{share}}",
-        f"A believable probability lies on the diagonal ({binary.scope(result)}). Bars are 95% "
+        f"A believable probability lies on the diagonal ({result.setup.ranked_on}). Bars are 95% "
         f"intervals; numbers count the {noun.rows}.",
     )
 
@@ -121,7 +121,7 @@ def plot_calibration(
 
 
 def _lines(result: BinaryResult) -> list[tuple[str, ModelReport, str, str]]:
-    if result.settings.predicted:
+    if result.setup.labels_only:
         raise InputError("Predicted labels have no curve.", "Give scores.")
     return [(*item, *line) for item, line in zip(result.models.items(), cycle(LINES))]
 

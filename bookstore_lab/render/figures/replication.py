@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from bookstore_lab import post
 from bookstore_lab.render.figures.style import (
     BLUE,
     FAINT,
@@ -52,7 +51,7 @@ def plot_spreads(result: Replication, ax: Axes | None = None) -> Axes:
     ax.plot(theirs, rows, "D", color=ORANGE, markersize=6.5, label="the post")
     beside = [(-1.1, "post", "95% of seeds")]
     for row, figure in enumerate(result.figures):
-        style = post.FIGURES[figure.name].format
+        style = figure.format
         beside.append((row, cell(figure.post, style), cell((figure.low, figure.high), style)))
     for height, value, ends in beside:
         label(ax, value, (right, height), (8, 0), size=11, color=ORANGE, annotation_clip=False)

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from bookstore_lab.errors import InputError
-from bookstore_lab.render import binary, wording
+from bookstore_lab.metrics.thresholds import is_extreme
+from bookstore_lab.render import wording
 from bookstore_lab.render.axis import threshold_axis
 from bookstore_lab.render.figures.style import (
     BLUE,
@@ -18,6 +19,7 @@ from bookstore_lab.render.figures.style import (
     short,
     styled,
 )
+from bookstore_lab.render.sweep import sweep_sentence
 from bookstore_lab.results import BinaryResult, Point
 
 FEWEST_FLAGGED = 10  # precision of fewer rows only jumps about
@@ -25,17 +27,17 @@ FEWEST_FLAGGED = 10  # precision of fewer rows only jumps about
 
 def finding(result: BinaryResult) -> tuple[str, str]:
     assert result.choice
-    detail = binary.sweep_sentence(result, result.choice)
+    detail = sweep_sentence(result, result.choice)
     if result.seed is not None:
         detail += f" Synthetic orders, seed {result.seed}."
     if not result.decision:
         return f"How {result.leader} trades precision for recall", detail
     caught, noun = result.decision.counts, wording.nouns(result)
     at = result.choice.threshold or 0
-    title = f"{'Flagging' if wording.is_extreme(at) else 'At'} {wording.threshold(at)}, "
+    title = f"{'Flagging' if is_extreme(at) else 'At'} {wording.threshold(at)}, "
     title += f"{short(result.leader)} catches "
     title += f"{caught.tp:,} of {caught.positives:,} {noun.positives}"
-    if result.settings.features and result.choice.threshold != 0.5:  # both counts are of test rows
+    if result.setup.features and result.choice.threshold != 0.5:  # both counts are of test rows
         title += f"; at 0.5 it catches {result.models[result.leader].at_half.tp:,}"
     return title, detail
 
@@ -70,11 +72,10 @@ def plot_precision_recall_by_threshold(result: BinaryResult, ax: Axes | None = N
 @styled
 def plot_cost(result: BinaryResult, ax: Axes | None = None) -> Axes:
     """The validation cost at each threshold, with the chosen and the theoretical one."""
-    if not (costs := result.settings.costs):
+    if not (costs := result.flat_costs):
         raise InputError("This result has no costs.", "Give false_alarm_cost and miss_cost.")
-    ax, points = _threshold_axes(
-        result, ax, f"Cost{', ' if costs.currency else ''}{costs.currency}"
-    )
+    currency = result.setup.goal.costs.currency
+    ax, points = _threshold_axes(result, ax, f"Cost, {currency}" if currency else "Cost")
     assert result.choice
     bills = np.array([point.counts.cost for point in points], dtype=float)
     ax.plot([point.threshold for point in points], bills, color=BLUE)
@@ -132,7 +133,7 @@ def _threshold_axes(result: BinaryResult, ax: Axes | None, title: str) -> tuple[
     else:
         ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    ax.set(xlim=axis.limits, xlabel="threshold", title=f"{title} ({binary.sweep_scope(result)})")
+    ax.set(xlim=axis.limits, xlabel="threshold", title=f"{title} ({result.setup.chosen_on})")
     return ax, axis.points
 
 

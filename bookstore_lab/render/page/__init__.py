@@ -62,7 +62,7 @@ def _two_classes(result: BinaryResult) -> dict[str, Any]:
         "headline": wording.headline(result),
         "verdict": wording.verdict(result),
         "noun": noun,
-        "explored": binary.sweep_scope(result),
+        "explored": result.setup.chosen_on,
         "decision": binary.decision(result),
         "calibration": binary.calibration(result),
         "guesses": _guesses(result) if result.seed is not None else [],

@@ -1,0 +1,1 @@
+"""The commands as functions, for notebooks. Each keyword is the option of the same name."""
