@@ -104,6 +104,13 @@ def file_mark(table: Table) -> str | None:
     return "," if "," in marks else "." if marks else None
 
 
+def output_mark(table: Table) -> str:
+    """The decimal mark for the numbers that we add to a text file."""
+    if table.separator == ",":  # Few programs expect decimal commas here, unless it has some.
+        return "," if file_mark(table) == "," and "," in _marks_shown(table) else "."
+    return file_mark(table) or ("," if table.separator == ";" else ".")
+
+
 def _given_unless_impossible(column: Column, given: str, readings: Readings) -> str:
     """One file may hold totals like 1.105 TL beside a program's scores like 0.66."""
     other = OTHER[given]

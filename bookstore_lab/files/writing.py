@@ -18,7 +18,7 @@ import pyarrow.csv
 
 from bookstore_lab.errors import InputError
 from bookstore_lab.files.cells import as_text, is_ordinary, is_text, widened
-from bookstore_lab.files.decimal_marks import CURRENCY, file_mark
+from bookstore_lab.files.decimal_marks import CURRENCY, output_mark
 from bookstore_lab.files.sheet_writing import write_xlsx
 from bookstore_lab.files.table import Table
 
@@ -50,7 +50,7 @@ def rows_writer(rows: Annotated, path: Path) -> Writer:
 
     # Text goes out as it came in, so that the same spreadsheet can open it.
     name = path.name.lower()
-    if (file_mark(table) or ("," if table.separator == ";" else ".")) == ",":
+    if output_mark(table) == ",":
         cells = pa.table(list(map(_with_decimal_commas, cells.columns)), cells.column_names)
     if name.endswith((".tsv", ".tsv.gz")):
         separator = "\t"

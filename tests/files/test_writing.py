@@ -40,6 +40,7 @@ def contents(folder):
         ("a.csv", "x;y\n1,5;a\n", "b.csv", "x;y;p\n1,5;a;0,25\n"),
         ("a.csv", "x;y\n1.5;a\n", "b.csv", "x;y;p\n1.5;a;0.25\n"),
         ("a.csv", "x;y\n1,5;a\n", "b.tsv", "x\ty\tp\n1,5\ta\t0,25\n"),
+        ("a.csv", 'x,y\n"1,5",a\n', "b.csv", 'x,y,p\n"1,5","a","0,25"\n'),
         ("a.tsv", "x\ty\n1.5\ta\n", "b.csv", "x,y,p\n1.5,a,0.25\n"),
         ("a.csv", "x,y\n1,=1+1\n", "b.csv", "x,y,p\n1,'=1+1,0.25\n"),
     ],
@@ -49,6 +50,13 @@ def test_text_keeps_its_separator_and_decimal_mark(tmp_path, name, content, outp
     path = written(tmp_path / name, tmp_path / output)
     assert path.read_text() == expected
     assert read_numbers(read_table(path, ["p"], FileFormat())["p"]) == 0.25
+
+
+def test_thousands_alone_bring_no_decimal_commas_between_commas(tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y\n1.105 TL,a\n")
+    rows = Annotated(read_table(path, ["x"], FileFormat(decimal=",")), pd.DataFrame({"p": [0.25]}))
+    write_all([(path, rows_writer(rows, path))])
+    assert path.read_text() == "x,y,p\n1.105 TL,a,0.25\n"
 
 
 def test_each_cell_keeps_its_type_in_a_sheet(tmp_path):
