@@ -14,15 +14,16 @@ from bookstore_lab.files.table import Table, header_key
 
 # Sets of copies hold both labels at most this often, compared with sets of unrelated rows.
 MIXED_LABELS = 0.4
+FEWEST_KINDS = 50  # A file with fewer different rows than this repeats them by its nature.
 
 
 def find_copies(
-    features: pd.DataFrame, labels: np.ndarray, table: Table, ignored: list[str]
+    features: pd.DataFrame, labels: np.ndarray, table: Table, ignored: list[str], by_features: bool
 ) -> np.ndarray | None:
     """A code for each row, shared by its copies; None if there are no copies.
 
-    Rows are compared in their features, since a copy may have been given a new id. They are also
-    compared in all the table's columns but the `ignored`, which finds copies with common features.
+    Rows are compared in all the table's columns but the `ignored`. With `by_features`, they are
+    also compared in their features alone, since a copy may have been given a new id.
     """
     seen = [
         pa.chunked_array([values.cat.codes if values.dtype == "category" else values.to_numpy()])
@@ -40,7 +41,7 @@ def find_copies(
     code = np.arange(len(labels))
     if len(whole) > len(seen):
         _mark_copies(code, whole, *_equal_rows(whole, rows), labels)
-    if len(seen) > 1 or _is_continuous(features.iloc[:, 0]):
+    if by_features:
         _mark_copies(code, seen, rows, sets, labels)
     return None if (code == np.arange(len(labels))).all() else code
 
@@ -65,7 +66,7 @@ def _mark_copies(
     sets: np.ndarray,
     labels: np.ndarray,
 ) -> None:
-    if not len(rows):
+    if not len(rows) or len(labels) - len(rows) + sets.max() < FEWEST_KINDS:
         return
     size, positives = np.bincount(sets), np.bincount(sets, labels[rows])
     first = rows[np.unique(sets, return_index=True)[1]]
@@ -83,11 +84,11 @@ def _mark_copies(
         code[rows[unlikely[sets]]] = first[sets[unlikely[sets]]]
 
 
-def _is_continuous(values: pd.Series) -> bool:
-    """A lone feature shows copies only if its values are neither few nor evenly rounded."""
+def is_continuous(values: pd.Series) -> bool:
+    """Whether equal values are rare enough to be a sign of copies: neither few nor rounded."""
     if values.dtype == "category":
         return False
-    gaps = np.diff(np.unique(values.dropna()))
+    gaps = np.diff(np.unique(values[:100_000].dropna()))
     return len(gaps) >= 100 and gaps.min() < np.median(gaps) / 10
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bookstore_lab import progress
 from bookstore_lab.data import outcomes, split_plan
-from bookstore_lab.data.copies import find_copies
+from bookstore_lab.data.copies import find_copies, is_continuous
 from bookstore_lab.data.features import read_cost_columns, read_features, refuse_roles_as_features
 from bookstore_lab.data.groups import Groups, hash_rows, identify
 from bookstore_lab.data.history_columns import Timeline, count_history, history_to_count
@@ -76,7 +76,8 @@ def load_orders(source: Source, study: Study) -> Orders:
 
     # Which rows teach, and which judge. The preset keeps the post's split as it is.
     ignored = [name for name in (columns.label, study.plan.split) if name]
-    copies = None if study.preset else find_copies(seen, labels, table, ignored)
+    by_features = len(seen.columns) > 1 or any(is_continuous(seen[name]) for name in seen)
+    copies = None if study.preset else find_copies(seen, labels, table, ignored, by_features)
     groups = groups if copies is None else groups.joined_by(copies)
     given = table[study.plan.split] if study.plan.split else None
     split = split_plan.make_split(

@@ -16,6 +16,7 @@ class Rows:
     times: np.ndarray | None = None
     rule: np.ndarray | None = None  # whether the user's rule flags the row
     scores: dict[str, np.ndarray] = field(default_factory=dict)  # by model
+    positions: np.ndarray | None = None  # in the file
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -28,6 +29,7 @@ class Rows:
             None if self.times is None else self.times[rows],
             None if self.rule is None else self.rule[rows],
             {name: scores[rows] for name, scores in self.scores.items()},
+            np.arange(len(self))[rows] if self.positions is None else self.positions[rows],
         )
 
     def at_most(self, count: int) -> "Rows":

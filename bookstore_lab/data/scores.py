@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab.data import outcomes, split_plan
-from bookstore_lab.data.copies import find_copies
+from bookstore_lab.data.copies import find_copies, is_continuous
 from bookstore_lab.data.features import read_cost_columns, read_features
 from bookstore_lab.data.groups import hash_rows, identify
 from bookstore_lab.data.rows import Rows
@@ -81,7 +81,8 @@ def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) 
     who = table[columns.customer] if columns.customer else None
     groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
     ignored = [name for name in (columns.label, study.plan.split) if name]
-    copies = find_copies(pd.DataFrame(scores), labels, table, ignored) if named.score else None
+    seen = pd.DataFrame(scores)
+    copies = find_copies(seen, labels, table, ignored, any(is_continuous(seen[n]) for n in seen))
     groups = groups if copies is None else groups.joined_by(copies)
 
     plan = (

@@ -72,7 +72,7 @@ class Backtest:
 
     @cached_property
     def queue(self) -> Queue:
-        return Queue(*self.wishes, self.goal.capacity, self.test.times)
+        return Queue(*self.wishes, self.goal.capacity, self.test.times, self.test.positions)
 
     @cached_property
     def flagged(self) -> np.ndarray:

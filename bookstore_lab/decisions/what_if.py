@@ -80,7 +80,9 @@ def _tables(backtest: Backtest, chosen: list[list[tuple[str, float]]]) -> list[n
             reach[rows] = np.searchsorted(thresholds, test.scores[model][rows], "right")
         if capacity:
             priority = backtest.priority_by_score(list(models))
-            reach *= Queue(np.ones(len(test), bool), priority, capacity, test.times).served()
+            reach *= Queue(
+                np.ones(len(test), bool), priority, capacity, test.times, test.positions
+            ).served()
         for table, of_class in zip(tables, (test.labels, ~test.labels), strict=True):
             by_reach = backtest.totals.table(of_class, reach, len(lines) + 1)
             table[lines] = by_reach[::-1].cumsum(axis=0)[::-1][1:]

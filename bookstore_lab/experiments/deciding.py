@@ -124,7 +124,8 @@ def _gain_curves(backtest: Backtest) -> dict[str, tuple[GainPoint, ...]]:
     curves = {}
     for name, priority in {"model": backtest.wishes[1], "biggest": sizes}.items():
         if priority is not None:
-            place = Queue(np.ones(len(test), bool), priority, capacity, test.times).last.astype(int)
+            queue = Queue(np.ones(len(test), bool), priority, capacity, test.times, test.positions)
+            place = (queue.ranks() if capacity and capacity.period else queue.last).astype(int)
             rows, gains = np.bincount(place).cumsum(), np.bincount(place, gain).cumsum()
             kept = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * (len(rows) - 1)).astype(int))
             points = map(GainPoint, rows[kept].tolist(), gains[kept].tolist())

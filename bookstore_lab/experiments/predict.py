@@ -76,7 +76,9 @@ def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredict
         added["expected_gain"] = gains
     if policy.capacity or policy.costs.columns:
         everybody = np.ones(len(rows), bool)
-        added["rank"] = Queue(everybody, wishes.priority, policy.capacity, new.log.times).in_turn()
+        added["rank"] = (
+            Queue(everybody, wishes.priority, policy.capacity, new.log.times).ranks().astype(int)
+        )
     if request.reasons:
         added["reasons"] = _reasons(model, rows, flagged, policy.costs)
 
