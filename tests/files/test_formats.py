@@ -47,12 +47,13 @@ def zipped(folder, members):
 
 
 @pytest.mark.parametrize("decimal", [None, ".", ","])
-def test_a_typed_number_beside_text_keeps_its_value(tmp_path, decimal):
-    cells = [1.125, "2,5", "n/a", 3]
+@pytest.mark.parametrize(("text", "number"), [("2,5", 2.5), ("950", 950)])
+def test_a_typed_number_beside_text_keeps_its_value(tmp_path, decimal, text, number):
+    cells = [1.125, text, "n/a", 3]
     sheet = workbook(tmp_path / "a.xlsx", [["x"], *([cell] for cell in cells)])
     for source in sheet, pd.DataFrame({"x": cells}):
         found = read_numbers(read(source, "x", decimal=decimal)["x"])
-        np.testing.assert_array_equal(found, [1.125, 2.5, np.nan, 3])
+        np.testing.assert_array_equal(found, [1.125, number, np.nan, 3])
 
 
 def test_a_typed_date_beside_text_ignores_the_date_format():
