@@ -10,6 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
 LAB = [sys.executable, "-m", "bookstore_lab"]
 
 
@@ -21,6 +22,14 @@ class Run(NamedTuple):
     def __str__(self):
         memory = f", {self.gigabytes:.2f} GB" if self.gigabytes > 0.5 else ""
         return f"{self.seconds:.3g} s{memory}"
+
+
+def environment(name, *packages):
+    """The Python of a peer that needs an environment of its own."""
+    python = ROOT / f".venv-{name}" / "bin" / "python"
+    subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-q", *packages], check=True, stdout=sys.stderr)
+    return python
 
 
 def call(function):

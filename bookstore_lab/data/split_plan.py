@@ -112,8 +112,8 @@ def mind_copies(split: Split, copies: np.ndarray | None, labels: np.ndarray) -> 
     if split.cut is None or max(shares, default=0) > 0.05:
         split.leave_out(seen, "they are test rows that are copies of rows outside the test")
     return [
-        f"{len(copies) - len(np.unique(copies)):,} rows are copies of other rows. Copies stay on "
-        "one side of the split, and are resampled together. Each still counts in the totals."
+        f"Rows that are copies of another row: {len(copies) - len(np.unique(copies)):,}. Copies "
+        "stay on one side of the split, and are resampled together. Each counts in the totals."
     ]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bookstore_lab.metrics.log_odds import fit_logistic, logit, sigmoid
+from bookstore_lab.metrics.log_odds import Recalibration, logit, sigmoid
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.metrics.thresholds import Ladder, convex_hull
 
@@ -31,7 +31,7 @@ class Calibrator:
     def fit(cls, sweep: Sweep) -> "Calibrator":
         """A sigmoid (Platt scaling), unless isotonic regression fits clearly better.
 
-        The sigmoid has two parameters, so it is much less noisy wherever its shape is right.
+        The sigmoid has three parameters, so it is much less noisy wherever its shape is right.
         """
         scores, risks, sigmoid_fit = _sigmoid(sweep)
         step_scores, step_risks, isotonic_fit = _isotonic(sweep)
@@ -60,20 +60,15 @@ def _sigmoid(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
     labels, scores = np.repeat([1.0, 0.0], sizes), np.concatenate(samples)
     centre, spread = np.median(scores), scores.std() or 1.0
 
-    def inputs(values: np.ndarray) -> np.ndarray:
-        if sweep.holds_probabilities:
-            return np.c_[logit(values), np.ones(len(values))]
-        return np.c_[(values - centre) / spread, np.ones(len(values))]
+    def as_log_odds(values: np.ndarray) -> np.ndarray:
+        return logit(values) if sweep.holds_probabilities else (values - centre) / spread
 
-    slope, intercept = fit_logistic(inputs(scores), labels, weights, prior=np.array([1.0, 0.0]))
-    if slope < 0:  # The scores say nothing, so every row gets the overall rate.
-        slope, intercept = 0.0, float(logit(np.average(labels, weights=weights)))
-    risk = sigmoid(inputs(scores) @ [slope, intercept])
-    fit = weights @ np.log(np.maximum(np.where(labels == 1, risk, 1 - risk), 1e-300))
-    points = np.union1d(
-        sweep.landmarks(100), np.linspace(0, 1, 101) if sweep.holds_probabilities else []
-    )
-    return points, sigmoid(inputs(points) @ [slope, intercept]), float(fit)
+    curve = Recalibration.fit(as_log_odds(scores), labels, weights, slope_pull=1)
+    log_odds = curve.transform(as_log_odds(scores))
+    fit = -weights @ np.logaddexp(0, np.where(labels == 1, -log_odds, log_odds))
+    grid = np.linspace(0, 1, 101) if sweep.holds_probabilities else []
+    points = np.union1d(sweep.landmarks(100), grid)
+    return points, sigmoid(curve.transform(as_log_odds(points))), float(fit)
 
 
 def _isotonic(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:

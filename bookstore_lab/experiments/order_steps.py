@@ -166,4 +166,6 @@ def _logistic_weights(fitted: dict[str, Fitted]) -> dict[str, float]:
         names, weights = pipeline[:-1].get_feature_names_out(), pipeline[-1].coef_[0]
     except (KeyError, AttributeError):  # The user's models may have no weights, or no names.
         return {}
+    if scaler := pipeline.named_steps.get("regularise"):
+        weights = weights * scaler.scale_
     return dict(zip(names.tolist(), weights.tolist(), strict=True))

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.model_selection import StratifiedKFold
 
-from bookstore_lab.metrics.log_odds import sigmoid
+from bookstore_lab.metrics.log_odds import Recalibration, sigmoid
 
 Folds = list[tuple[np.ndarray, np.ndarray]]  # the rows to fit on, and the rows held out
 
@@ -15,12 +15,12 @@ Folds = list[tuple[np.ndarray, np.ndarray]]  # the rows to fit on, and the rows 
 class LogOddsAverage(ClassifierMixin, BaseEstimator):
     estimators_: list[Any]
     weights_: list[float]
-    intercept_: float
+    recalibration_: Recalibration
     classes_: np.ndarray
 
     def decision_function(self, X: pd.DataFrame) -> np.ndarray:
         log_odds = [estimator.decision_function(X) for estimator in self.estimators_]
-        return self.intercept_ + np.asarray(self.weights_) @ log_odds
+        return self.recalibration_.transform(np.asarray(self.weights_) @ log_odds)
 
     def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
         risk = sigmoid(self.decision_function(X))
@@ -55,17 +55,19 @@ class FoldAverage(LogOddsAverage):
             matrix[:, np.count_nonzero(~np.isnan(matrix), axis=0) <= len(matrix) // 10_000] = 0
             trees.fit(matrix, y[train], X_val=encode.transform(X.iloc[held_out]), y_val=y[held_out])
             self.estimators_.append(member)
-        self.weights_, self.intercept_ = [1 / len(folds)] * len(folds), 0.0
+        self.weights_, self.recalibration_ = [1 / len(folds)] * len(folds), Recalibration()
         return self
 
 
 class Blend(LogOddsAverage):
-    """A weighted sum of the log-odds of several classifiers. The weights also calibrate it."""
+    """A weighted average of the log-odds of several classifiers, recalibrated."""
 
-    def __init__(self, estimators: list[Any], weights: list[float], intercept: float = 0.0) -> None:
+    def __init__(
+        self, estimators: list[Any], weights: list[float], recalibration: Recalibration
+    ) -> None:
         self.estimators = estimators
         self.weights = weights
-        self.intercept = intercept
+        self.recalibration = recalibration
 
     def fit(self, X: pd.DataFrame, y: Any) -> "Blend":
         return self.use([clone(estimator).fit(X, y) for estimator in self.estimators])
@@ -74,5 +76,5 @@ class Blend(LogOddsAverage):
         """Take members that are fitted already."""
         self.estimators_, self.classes_ = fitted, fitted[0].classes_
         self.feature_names_in_ = fitted[0].feature_names_in_
-        self.weights_, self.intercept_ = list(self.weights), self.intercept
+        self.weights_, self.recalibration_ = list(self.weights), self.recalibration
         return self

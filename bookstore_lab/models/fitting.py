@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.metrics import log_loss
 from sklearn.pipeline import Pipeline
 from threadpoolctl import threadpool_limits
 
 from bookstore_lab import progress
-from bookstore_lab.metrics.log_odds import fit_logistic, sigmoid
+from bookstore_lab.metrics.log_odds import Recalibration, sigmoid
 from bookstore_lab.models.ensembles import Blend, Folds
 from bookstore_lab.models.freezing import scorer_for, weighted_sum
 from bookstore_lab.models.frozen import FrozenModel, Scorer
@@ -22,12 +21,10 @@ from bookstore_lab.models.schema import FEWEST_ROWS, Schema
 from bookstore_lab.models.tuned_pipelines import spline_logistic_pipeline, stopped_trees_pipeline
 from bookstore_lab.models.user_models import Candidate
 
-C_VALUES = (0.03, 0.1, 0.3, 1.0, 3.0)
-ROWS_TO_CHOOSE_C = 20_000
 # A logistic model gains nothing from more rows than this for each of its weights.
-ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED = 500, 50_000
+ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED, FEWEST_OF_A_CLASS = 200, 40_000, 2_000
 ROWS_FOR_THREADS = 50_000
-BLEND_PULL = 10  # how strongly the blend's weights are pulled towards one half each
+SLOPE_PULL = 30  # Our own models are nearly calibrated already.
 
 
 class Fitted(NamedTuple):
@@ -76,55 +73,39 @@ def fit_tuned(
 
     held_out = labels[np.concatenate([rows for _, rows in folds])]
     odds = np.c_[logistic_odds, trees_odds]
-    weights, intercept = _blend_weights(odds, held_out)
+    weights = _blend_weights(odds, held_out)
+    curve = Recalibration.fit(odds @ weights, held_out, np.ones(len(held_out)), SLOPE_PULL)
     members = [logistic.pipeline, trees.pipeline]
-    blend = Blend([clone(member) for member in members], weights, intercept).use(members)
-    frozen = weighted_sum([_frozen(logistic.scorer), _frozen(trees.scorer)], weights, intercept)
-    return {
-        "logistic": logistic,
-        "trees": trees,
-        "blend": Fitted(Pipeline([("model", blend)]), frozen, sigmoid(odds @ weights + intercept)),
-    }
+    blend = Blend([clone(member) for member in members], weights, curve).use(members)
+    frozen = weighted_sum([_frozen(logistic.scorer), _frozen(trees.scorer)], weights, curve)
+    blended = Fitted(Pipeline([("model", blend)]), frozen, sigmoid(curve.transform(odds @ weights)))
+    return {"logistic": logistic, "trees": trees, "blend": blended}
 
 
 def _fit_logistic(
     schema: Schema, features: pd.DataFrame, labels: np.ndarray, folds: Folds
 ) -> tuple[Fitted, np.ndarray]:
     """The fitted model, and its out-of-fold log-odds."""
-    train = np.arange(len(labels))
+    pipeline = spline_logistic_pipeline(schema)
     if len(folds) == 1:
+        train, held_out = folds[0]
         weights = sum(len(f.levels) + len(f.knots) for f in schema.features)
         rarer = min(labels.mean(), 1 - labels.mean())
-        train = _thinned(
-            folds[0][0],
-            labels,
-            max(FEWEST_SAMPLED, ROWS_FOR_EACH_WEIGHT * weights, int(2_000 / rarer)),
-        )
-    pipeline = spline_logistic_pipeline(schema)
-    matrix = pipeline[:-1].fit_transform(features.iloc[train])  # These steps never see a label.
+        enough = max(FEWEST_SAMPLED, ROWS_FOR_EACH_WEIGHT * weights, FEWEST_OF_A_CLASS / rarer)
+        train = train[:: max(1, round(len(train) / enough))]
+        scorer = scorer_for(pipeline.fit(features.iloc[train], labels[train]), schema, features)
+        odds = scorer.log_odds(schema.encode(features.iloc[held_out]))
+        return Fitted(pipeline, scorer, sigmoid(odds)), odds
 
-    def model(c: float) -> Any:
-        return spline_logistic_pipeline(schema, c)[-1]
-
-    def log_odds(c: float, some: Folds) -> np.ndarray:
-        fits = [model(c).fit(matrix[rows], labels[rows]) for rows, _ in some]
-        return np.concatenate(
-            [m.decision_function(matrix[r]) for m, (_, r) in zip(fits, some, strict=True)]
-        )
-
-    c = 1.0
-    if len(folds) > 1:
-        some = [(_thinned(rows, labels, ROWS_TO_CHOOSE_C), held_out) for rows, held_out in folds]
-        some = some if len(labels) < ROWS_TO_CHOOSE_C else some[-2:]
-        truth = labels[np.concatenate([held_out for _, held_out in some])]
-        c = min(C_VALUES, key=lambda c: log_loss(truth, sigmoid(log_odds(c, some)), labels=[0, 1]))
-    pipeline.set_params(model=model(c).fit(matrix, labels[train]))
-    scorer = scorer_for(pipeline, schema, features)
-    odds = (
-        log_odds(c, folds)
-        if len(folds) > 1
-        else scorer.log_odds(schema.encode(features.iloc[folds[0][1]]))
+    # The first two steps never see a label, so all the folds can share their output.
+    matrix, rest = pipeline[:2].fit_transform(features), pipeline[2:]
+    odds = np.concatenate(
+        [
+            rest.fit(matrix[rows], labels[rows]).decision_function(matrix[held])
+            for rows, held in folds
+        ]
     )
+    scorer = scorer_for(pipeline.fit(features, labels), schema, features)
     return Fitted(pipeline, scorer, sigmoid(odds)), odds
 
 
@@ -142,28 +123,18 @@ def _fit_trees(
     return Fitted(pipeline, scorer, sigmoid(np.concatenate(odds))), np.concatenate(odds)
 
 
-def _blend_weights(log_odds: np.ndarray, labels: np.ndarray) -> tuple[list[float], float]:
-    """Logistic regression on the members' log-odds. A member with a negative weight is dropped."""
-    used, weights = np.ones(log_odds.shape[1], bool), np.zeros(log_odds.shape[1])
-    while True:
-        inputs = np.c_[log_odds[:, used], np.ones(len(labels))]
-        prior = np.r_[np.full(used.sum(), 1 / max(1, used.sum())), 0]
-        *found, intercept = fit_logistic(inputs, labels, np.ones(len(labels)), prior, BLEND_PULL)
-        weights[used], weights[~used] = found, 0
-        if (weights >= 0).all():
-            return weights.tolist(), float(intercept)
-        used[weights.argmin()] = False
+def _blend_weights(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
+    """The average of all mixtures of the two, each counted by how well it explains the labels."""
+    shares = np.linspace(0, 1, 21)
+    towards_truth = np.where(labels[:, None], log_odds, -log_odds)
+    fits = np.array([-np.logaddexp(0, -towards_truth @ [1 - s, s]).sum() for s in shares])
+    share = float(np.average(shares, weights=np.exp(fits - fits.max())))
+    return [1 - share, share]
 
 
 def _threads_for(rows: int) -> threadpool_limits:
     """Idle threads spin. That slows the trees, and makes a small fit crawl on a busy machine."""
     return threadpool_limits(1, "blas" if rows > ROWS_FOR_THREADS else None)
-
-
-def _thinned(rows: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
-    """About `count` of the rows, evenly from each class."""
-    every = max(1, round(len(rows) / count))
-    return np.sort(np.r_[rows[labels[rows]][::every], rows[~labels[rows]][::every]])
 
 
 def _frozen(scorer: Scorer) -> FrozenModel:

@@ -15,7 +15,7 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.pipeline import Pipeline
 
-from bookstore_lab.metrics.log_odds import logit
+from bookstore_lab.metrics.log_odds import Recalibration, logit
 from bookstore_lab.models.ensembles import LogOddsAverage
 from bookstore_lab.models.frozen import FrozenModel, Linear, Scorer, Term
 from bookstore_lab.models.frozen_trees import MOST_LEAVES, Input, Trees
@@ -94,7 +94,7 @@ class _Probes:
 
     @staticmethod
     def _values(feature: Feature, unknown: bool, gaps: bool) -> np.ndarray:
-        """Every level and then an unknown one; or numbers from far below to far above, then a gap."""
+        """Every level, then an unknown one; or numbers from far below to far above, then a gap."""
         if feature.is_category:
             return np.r_[np.arange(len(feature.levels)), len(feature.levels) * unknown]
         knots = feature.knots or [0.0]
@@ -112,7 +112,7 @@ def _freeze(model: Any, inputs: Any, probes: _Probes) -> FrozenModel:
         )
     if isinstance(model, LogOddsAverage):
         members = [_freeze(member, inputs, probes) for member in model.estimators_]
-        return weighted_sum(members, model.weights_, model.intercept_)
+        return weighted_sum(members, model.weights_, model.recalibration_)
     if isinstance(model, HistGradientBoostingClassifier):
         intercept = float(model._baseline_prediction.item())
         return FrozenModel(probes.schema, intercept, [_trees(model, inputs, probes)], [1.0])
@@ -122,13 +122,16 @@ def _freeze(model: Any, inputs: Any, probes: _Probes) -> FrozenModel:
     raise CannotFreeze(f"{type(model).__name__} has no form as plain arrays")
 
 
-def weighted_sum(members: list[FrozenModel], weights: list[float], intercept: float) -> FrozenModel:
+def weighted_sum(
+    members: list[FrozenModel], weights: list[float], recalibration: Recalibration
+) -> FrozenModel:
     pairs = list(zip(members, weights, strict=True))
     return FrozenModel(
         members[0].schema,
-        intercept + sum(weight * member.intercept for member, weight in pairs),
+        sum(weight * member.intercept for member, weight in pairs),
         [part for member in members for part in member.parts],
         [weight * inner for member, weight in pairs for inner in member.weights],
+        recalibration,
     )
 
 

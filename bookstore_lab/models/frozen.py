@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.metrics.log_odds import sigmoid
+from bookstore_lab.metrics.log_odds import Recalibration, sigmoid
 from bookstore_lab.models.frozen_trees import Trees
 from bookstore_lab.models.schema import Encoded, Schema
 
@@ -69,6 +69,7 @@ class FrozenModel:
     intercept: float
     parts: list[Linear | Trees] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
+    recalibration: Recalibration = field(default_factory=Recalibration)  # of that sum
 
     def predict_proba(self, rows: pd.DataFrame) -> np.ndarray:
         return sigmoid(self.log_odds(self.schema.encode(rows)))
@@ -81,4 +82,5 @@ class FrozenModel:
 
         with ThreadPoolExecutor(2) as threads:
             blocks = threads.map(of_block, range(0, len(encoded[0]), BLOCK))
-            return np.concatenate([np.zeros(0), *blocks]) + self.intercept
+            total = np.concatenate([np.zeros(0), *blocks]) + self.intercept
+        return self.recalibration.transform(total)

@@ -11,6 +11,7 @@ from bookstore_lab.decisions.policy import Policy
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.files.format import FileFormat
 from bookstore_lab.metrics.drift import Rate
+from bookstore_lab.metrics.log_odds import Recalibration
 from bookstore_lab.models.frozen import FrozenModel, Linear, Scorer, Term
 from bookstore_lab.models.frozen_trees import Input, Trees
 from bookstore_lab.models.schema import Feature, Schema
@@ -48,6 +49,7 @@ def to_parts(model: OrderModel) -> Parts:
         "intercept": scorer.intercept,
         "parts": [asdict(part) for part in scorer.parts],
         "weights": scorer.weights,
+        "recalibration": asdict(scorer.recalibration),
         "policy": asdict(model.policy),
         "counted": model.counted,
         "timeline": model.timeline and asdict(model.timeline),
@@ -64,6 +66,7 @@ def from_parts(parts: Parts) -> OrderModel:
         float(parts["intercept"]),
         [_part(part) for part in parts["parts"]],
         parts["weights"],
+        Recalibration(**parts["recalibration"]),
     )
     _try_out(scorer)
     saved = parts["policy"]
@@ -136,6 +139,7 @@ def _upgraded(old: Parts) -> Parts:
         "features": [asdict(feature_of_version_1(column)) for column in encoding],
         "parts": [part],
         "weights": [1.0],
+        "recalibration": {},
         "policy": policy | {"costs": {names[name]: value for name, value in costs.items()}},
         "counted": [c["name"] for c in encoding if c["name"] in HISTORY_FEATURES],
         "timeline": old["first_time"] and {"first_time": old["first_time"]},

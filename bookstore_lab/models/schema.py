@@ -1,6 +1,7 @@
 """What the features looked like in training, and how to put new rows in the same terms."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,7 @@ class Feature:
         positions[present] = np.where(found < 0, len(self.levels), found)
         return positions[codes]
 
-    def decode(self, values: np.ndarray) -> np.ndarray | pd.Categorical:
+    def decode(self, values: np.ndarray) -> Any:
         if not self.is_category:
             return values
         other = OTHER * (2 if OTHER in self.levels else 1)

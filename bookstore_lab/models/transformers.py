@@ -57,30 +57,37 @@ def _is_typed(feature: Feature, values: pd.Series) -> bool:
 
 
 class Ramps(_OnSchema):
-    """Each number becomes a few columns, each rising from 0 to 1 between two of its quantiles.
+    """Each number becomes a few ramps, each rising from 0 to 1 between two of its quantiles.
 
-    A linear model on them can bend at every quantile, and is flat beyond the outer ones. So a few
-    huge amounts cannot drag it about. This is a linear spline.
+    A linear model on them can bend at every quantile, and is flat beyond the outer ones, so a few
+    huge amounts cannot drag it about. This is a linear spline. The ramps' mean comes first, as a
+    column of its own: a steady trend is then one weight, and needs less evidence than a bend.
     """
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
-        columns = []
+        columns: list[np.ndarray] = []
         for feature in self.schema.features:
             values = X[feature.name].fillna(feature.typical).to_numpy()
-            for low, high in pairwise(feature.knots):
-                # Ramps start from the median, so that a typical row is all zeros.
-                ramp = np.clip((values - low) / (high - low), 0, 1)
-                columns.append(ramp - (high <= feature.typical))
-            columns += [X[feature.name].isna().to_numpy()] * feature.has_gaps
-        return np.column_stack(columns).astype(float) if columns else np.zeros((len(X), 0))
+            # Each ramp is 0 at the median, so that a typical row is all zeros.
+            ramps = [
+                np.clip((values - low) / (high - low), 0, 1) - (high <= feature.typical)
+                for low, high in pairwise(feature.knots)
+            ]
+            columns += [np.mean(ramps, axis=0), *ramps] if len(ramps) > 1 else ramps
+            columns += [X[feature.name].isna().to_numpy(float)] * feature.has_gaps
+        return np.column_stack(columns) if columns else np.zeros((len(X), 0))
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        names = []
+    def groups(self) -> list[list[str]]:
+        """The names of the columns, with those that belong together in one list."""
+        groups = []
         for f in self.schema.features:
             ramps = [f"{f.name} from {f.spell(a)} to {f.spell(b)}" for a, b in pairwise(f.knots)]
-            names += [f.name] if f.knots == [0, 1] else ramps
-            names += [f"{f.name} is empty"] * f.has_gaps
-        return np.array(names, dtype=object)
+            groups += [[f.name], ramps] if len(ramps) > 1 else [[f.name]] * len(ramps)
+            groups += [[f"{f.name} is empty"]] * f.has_gaps
+        return groups
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        return np.array([name for group in self.groups() for name in group], dtype=object)

@@ -10,26 +10,32 @@ from sklearn.preprocessing import OneHotEncoder, TargetEncoder
 
 from bookstore_lab.models.ensembles import FoldAverage
 from bookstore_lab.models.schema import Schema
+from bookstore_lab.models.shrinkage import EvidenceScaler
 from bookstore_lab.models.transformers import Ramps, ReadFeatures
 
 FEW_LEVELS = 8  # Trees can tell this many categories apart by their codes alone.
 
 
-def spline_logistic_pipeline(schema: Schema, c: float = 1.0) -> Pipeline:
-    """Logistic regression that can follow a curve. A smaller `c` means more regularisation."""
-    numbers = Schema([feature for feature in schema.features if not feature.is_category])
-    categories = [feature.name for feature in schema.features if feature.is_category]
+def spline_logistic_pipeline(schema: Schema) -> Pipeline:
+    """Logistic regression that can follow a curve, and ignores features that look like noise."""
+    categories = [feature for feature in schema.features if feature.is_category]
+    levels = [feature.decode(np.arange(0)).categories.tolist() for feature in categories]
+    ramps = Ramps(Schema([feature for feature in schema.features if not feature.is_category]))
     features = ColumnTransformer(
         [
-            ("categories", OneHotEncoder(handle_unknown="ignore"), categories),
-            ("numbers", Ramps(numbers), list(numbers.kinds)),
+            ("categories", OneHotEncoder(categories=levels), [c.name for c in categories]),
+            ("numbers", ramps, list(ramps.schema.kinds)),
         ],
         verbose_feature_names_out=False,
     )
-    model = LogisticRegression(max_iter=1000)
-    # scikit-learn 1.10 replaces C with its inverse, alpha.
-    model.set_params(**({"alpha": 1 / c} if hasattr(model, "alpha") else {"C": c}))
-    return Pipeline([("read", ReadFeatures(schema)), ("features", features), ("model", model)])
+    return Pipeline(
+        [
+            ("read", ReadFeatures(schema)),
+            ("features", features),
+            ("regularise", EvidenceScaler(tuple(map(len, levels + ramps.groups())))),
+            ("model", LogisticRegression(max_iter=1000)),
+        ]
+    )
 
 
 def stopped_trees_pipeline(schema: Schema, rows: int) -> Pipeline:
