@@ -19,9 +19,11 @@ _HOMES = {
     "data.splits": "split_by_customer",
     "errors": "InputError",
     "models.pipelines": "logistic_pipeline topics_pipeline trees_pipeline",
+    "models.text.transformers": "QuickTfidf SentenceEmbedder",
     "render.as_json": "to_dict",
     "render.figures.curves": "plot_calibration plot_precision_recall plot_roc",
     "render.figures.matrices": "plot_confusion",
+    "render.figures.routing": "plot_routing",
     "render.figures.thresholds": "plot_cost plot_precision_recall_by_threshold",
     "results": "BinaryResult ClassesResult Predictions Replication",
 }

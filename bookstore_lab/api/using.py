@@ -30,6 +30,7 @@ def predict(
     reasons: bool = False,
     capacity: float | str | None = None,
     allow_gap: bool = False,
+    embeddings: str | os.PathLike[str] | None = None,
     label: str | None = None,
     positive: object = None,
     customer: str | None = None,
@@ -66,7 +67,8 @@ def predict(
         text=text,
     )
     file_format = FileFormat(encoding, date_format, decimal, sheet)
-    request = Request(columns, file_format, history, Capacity.parse(capacity), reasons, allow_gap)
+    limit, encoder = Capacity.parse(capacity), as_text("embeddings", embeddings)
+    request = Request(columns, file_format, history, limit, reasons, allow_gap, encoder)
     is_result = isinstance(model, BinaryResult | ClassesResult)
     return run_predict(_model_of(model) if is_result else read_model(str(model)), rows, request)
 

@@ -89,7 +89,7 @@ def evaluate(file: Path, study: Study, named: ScoreColumns, delivery: Delivery) 
 @click.argument("file", type=PATH)
 @options(
     "output reasons capacity history allow_gap config label positive customer no_customer time",
-    f"outcome_time outcome_delay text {SPELLING} json",
+    f"outcome_time outcome_delay text embeddings {SPELLING} json",
 )
 @with_records
 def predict(
@@ -98,6 +98,7 @@ def predict(
     history: Path | None,
     reasons: bool,
     allow_gap: bool,
+    embeddings: str | None,
     study: Study,
     delivery: Delivery,
 ) -> None:
@@ -110,7 +111,13 @@ def predict(
     from bookstore_lab.models.model_file import read_model
 
     request = Request(
-        study.columns, study.file_format, history, study.goal.capacity, reasons, allow_gap
+        study.columns,
+        study.file_format,
+        history,
+        study.goal.capacity,
+        reasons,
+        allow_gap,
+        embeddings,
     )
     delivery.run("predict", partial(run_predict, read_model(model), file, request))
 

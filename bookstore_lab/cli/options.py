@@ -72,7 +72,9 @@ HEADINGS: dict[str, dict[str, dict[str, Any]]] = {
         "predicted": _takes("COL", "Predicted labels."),
         "features": _names("A,B,C", "The only columns that a model or a found rule sees."),
         "text": _takes("COL", "The review's text."),
-        "embeddings": _takes("NAME|FOLDER", "Add a pretrained sentence encoder's features."),
+        "embeddings": _takes(
+            "NAME|FOLDER", "A pretrained sentence encoder, whose features are added."
+        ),
         "customer": _takes("COL", "Who: for the split, the history and the intervals."),
         "time": _takes("COL", "When the row was made. The test is then the future."),
         "outcome_time": _takes("COL", "When a positive outcome became known."),

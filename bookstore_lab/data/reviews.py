@@ -1,118 +1,135 @@
 """Reviews, typed and split. Equal texts stay on one side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from bookstore_lab import progress
-from bookstore_lab.data import history, splits
-from bookstore_lab.files.values import read_classes, read_feature
-from bookstore_lab.data.customers import Customers, fingerprint, identify
-from bookstore_lab.data.orders import check_features
-from bookstore_lab.files.reading import Source, read_table
-from bookstore_lab.files.table import Column, Table
+from bookstore_lab.data import split_plan
+from bookstore_lab.data.classified import Classified, in_natural_order
+from bookstore_lab.data.features import read_features, refuse_roles_as_features
+from bookstore_lab.data.groups import Groups, hash_rows, identify
+from bookstore_lab.data.outcomes import read_row_times
+from bookstore_lab.data.split_plan import LEFT_OUT, Split
+from bookstore_lab.data.splits import TEST, TRAIN, VALIDATION
+from bookstore_lab.data.texts import Texts, join_equal_texts, read_texts
 from bookstore_lab.errors import InputError, listing, quoted
-from bookstore_lab.settings import Settings
-from bookstore_lab.words import words
+from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.files.table import Table
+from bookstore_lab.files.values import read_classes
+from bookstore_lab.options import Study
 
 
 @dataclass(frozen=True)
 class Reviews:
-    """Sorted by content, so that the file's order never matters."""
+    """Sorted by a hash of their content, so that the order of the file never matters."""
 
     table: Table
     positions: np.ndarray  # where each review stands in the table
-    texts: pd.Series
-    words: pd.Series  # each text as its folded words, with spaces between
-    features: pd.DataFrame  # any columns beside the text
+    inputs: pd.DataFrame  # the text, then any features
+    kinds: dict[str, str]  # each feature's: number, time or category
+    wording: np.ndarray  # Texts with the same words have the same number.
     labels: np.ndarray
     classes: list[str]
-    groups: Customers  # what is split and resampled whole: customers, or else equal texts
-    parts: np.ndarray
+    groups: Groups  # what is split and resampled whole
+    split: Split
     warnings: list[str]
 
+    def part(self, *parts: int) -> np.ndarray:
+        """The numbers of the rows in those parts of the split."""
+        return np.flatnonzero(np.isin(self.split.parts, parts))
 
-def read_words(column: Column) -> pd.Series:
-    codes, texts = column.distinct()
-    spaced = pd.Series([" ".join(words(text)) for text in texts], dtype="str")
-    return spaced.take(codes).reset_index(drop=True)
+    def unseen(self, rows: np.ndarray, taught: np.ndarray) -> np.ndarray:
+        """Those of `rows` whose text is not among the rows `taught`."""
+        return rows[~np.isin(self.wording[rows], self.wording[taught])]
+
+    def with_scores(self, rows: np.ndarray, probabilities: np.ndarray) -> Classified:
+        return Classified(
+            self.classes,
+            self.labels[rows],
+            probabilities.argmax(axis=1),
+            probabilities.max(axis=1),
+            probabilities,
+            self.groups.codes[rows],
+            self.inputs.iloc[rows, 0].to_numpy(),
+        )
 
 
-def load_reviews(source: Source, settings: Settings) -> Reviews:
-    check_features(settings)
-    roles = [settings.text, settings.label, settings.customer, settings.time, settings.split]
-    needed = [name for name in [*roles, *settings.features] if name]
-    table = read_table(source, needed, settings)
-    table.require(settings.categorical)
+def load_reviews(source: Source, study: Study) -> Reviews:
+    columns = study.columns
+    refuse_roles_as_features(columns, study.plan)
+    roles = [columns.text, columns.label, columns.customer, columns.time, study.plan.split]
+    table = read_table(source, [n for n in [*roles, *columns.all_features] if n], study.file_format)
     progress.report("Finding the words")
-    labels = read_classes(table[str(settings.label)])
-    spaced = read_words(table[str(settings.text)])
-    if (spaced == "").all():
+    labels = in_natural_order(read_classes(table[str(columns.label)]))
+    texts = read_texts(table[str(columns.text)])
+    if not texts.usable.any():
         raise InputError(
-            f"{table[str(settings.text)].where} has no usable word in any row.",
+            f"{table[str(columns.text)].where} has no usable word in any row.",
             "Name the column of reviews with --text.",
         )
-    features = {name: read_feature(table[name]) for name in settings.features}
+    inputs, kinds = read_features(table, columns.all_features, columns.categorical)
+    features = [values for _, values in inputs.items()]
+    inputs.insert(0, columns.text, pd.Series(texts.raw, dtype=object))
 
-    codes, distinct = pd.factorize(spaced, sort=True)
-    groups = Customers(codes, pa.array(distinct), np.zeros(0, dtype=np.uint64))
-    content = fingerprint([groups.lots(0), labels])
-    if settings.customer:
-        groups = identify(table[settings.customer], [content], len(table), [*features.values()])
-    parts = _split(table, settings, groups)
+    groups = Groups(texts.wording, pa.array(texts.wordings), np.zeros(0, dtype=np.uint64))
+    content = hash_rows([groups.fractions(0), labels.codes])
+    whole = hash_rows([content, *features])
+    if columns.customer:
+        who = table[columns.customer]
+        customers = identify(who, content, columns.no_customer, columns.allow_customer, whole)
+        groups = join_equal_texts(customers, texts)
+    split = _split(table, study, groups, texts)
 
-    texts = table[str(settings.text)].text().to_pandas()
-    spelling = pd.factorize(texts, sort=True)[0]
     # The last key leads. Features only break ties, so adding one lists the same mistakes.
-    order = np.lexsort(
-        [fingerprint([content, *features.values()]), spelling, parts, groups.codes, content]
-    )
-    warnings = table.repeat_warnings(needed) + groups.warnings
-    # `predict` leaves a text with no word unclassified, so it neither teaches nor tests.
-    order = order[(spaced != "").to_numpy()[order]]
+    spelling = pd.factorize(texts.raw, sort=True)[0]
+    order = np.lexsort([whole, spelling, split.parts, groups.codes, content])
+    order = order[split.parts[order] != LEFT_OUT]
+    warnings = table.warnings + groups.warnings + split.warnings
+    warnings += split_plan.shared_customer_warnings(split, groups) if columns.customer else []
     labels = labels[order].remove_unused_categories()
-    warnings += _text_warnings(len(table) - len(order), codes[order], parts[order])
-    warnings += _class_warnings(labels, parts[order])
+    split = replace(split, parts=split.parts[order])
     return Reviews(
         table,
         order,
-        texts.take(order),
-        spaced.take(order).reset_index(drop=True),
-        pd.DataFrame({name: values[order] for name, values in features.items()}, range(len(order))),
+        inputs.take(order).reset_index(drop=True),
+        kinds,
+        texts.wording[order],
         labels.codes.astype(np.int64),
         labels.categories.tolist(),
-        Customers(groups.codes[order], groups.ids, groups.anonymous),
-        parts[order],
-        warnings,
+        groups.take(order),
+        split,
+        list(dict.fromkeys(warnings + _class_warnings(labels, split))),
     )
 
 
-def _split(table: Table, settings: Settings, groups: Customers) -> np.ndarray:
-    if settings.split:
-        return splits.with_validation(splits.read_split(table[settings.split]), groups)
-    if settings.time and settings.split_by == "time":
-        return splits.split_by_time(history.read_order_times(table, settings.time))
-    return splits.split_by_customer(groups)
+def _split(table: Table, study: Study, groups: Groups, texts: Texts) -> Split:
+    given = table[study.plan.split] if study.plan.split else None
+    times = read_row_times(table, study.columns.time) if study.columns.time else None
+    split = split_plan.make_split(study.plan, groups, given=given, times=times, preset=study.preset)
+    if split.by == "customer" and not study.columns.customer:
+        split.by = "text"
+    # `predict` leaves such a text unclassified, so it neither teaches nor tests.
+    split.leave_out(~texts.usable, "the text has no usable word")
+    if not given:  # The test rows that a user names are kept, since others may report on them.
+        taught = texts.wording[np.isin(split.parts, (TRAIN, VALIDATION))]
+        seen = (split.parts == TEST) & np.isin(texts.wording, taught)
+        split.leave_out(seen, "a test row's text also stands among the training rows")
+    return split
 
 
-def _text_warnings(wordless: int, codes: np.ndarray, parts: np.ndarray) -> list[str]:
-    warnings = []
-    if wordless:
-        warnings.append(f"Texts with no usable word, left out: {wordless:,}.")
-    if seen := int(np.isin(codes[parts == splits.TEST], codes[parts != splits.TEST]).sum()):
-        warnings.append(f"Test texts that also stand among the training rows: {seen:,}.")
-    return warnings
-
-
-def _class_warnings(labels: pd.Categorical, parts: np.ndarray) -> list[str]:
+def _class_warnings(labels: pd.Categorical, split: Split) -> list[str]:
     total = np.bincount(labels.codes)
-    tested = np.bincount(labels.codes[parts == splits.TEST], minlength=len(total))
+    tested = np.bincount(labels.codes[split.parts == TEST], minlength=len(total))
     if np.count_nonzero(total - tested) < 2 or not tested.any():
-        raise InputError(
+        problem = (
             f"The split leaves {tested.sum():,} test rows, and {(total - tested).sum():,} "
-            f"training rows of {np.count_nonzero(total - tested)} class(es).",
+            f"training rows of {np.count_nonzero(total - tested)} class(es)."
+        )
+        raise InputError(
+            " ".join([problem, *split.warnings]),
             "A model needs more than one class to learn from, and some rows to be tested on.",
         )
     problems = {

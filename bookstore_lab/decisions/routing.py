@@ -13,8 +13,9 @@ import pandas as pd
 from bookstore_lab.metrics.bootstrap import Range, Resampler
 from bookstore_lab.metrics.sweep import Sweep
 
-# The bound lies this many standard errors below the measured precision: one-sided 95%.
-STANDARD_ERRORS = 1.645
+# The bound lies this many standard errors below the measured precision. The promise should hold
+# nine times in ten, which takes 1.28; the rest allows for trying many thresholds.
+STANDARD_ERRORS = 1.4
 CURVE_POINTS = 300
 
 
@@ -78,9 +79,14 @@ def judge_routing(
     threshold: float | None,
     min_precision: float,
     resampler: Resampler,
+    answered: np.ndarray | None = None,
 ) -> Routing:
-    """The share of these rows that is answered, and the precision of those answers."""
-    answered = np.zeros(len(right), dtype=bool) if threshold is None else scores >= threshold
+    """The share of these rows that is answered, and the precision of those answers.
+
+    Give `answered` if each fold of the rows had a threshold of its own.
+    """
+    if answered is None:
+        answered = np.zeros(len(right), dtype=bool) if threshold is None else scores >= threshold
     left, wrong, correct = resampler.tally(answered * (1 + right), 3)
     share = Range.of(answered.mean(), (wrong + correct) / (left + wrong + correct))
     precision = None

@@ -3,71 +3,72 @@
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data.scores import Classified
-from bookstore_lab.metrics.bootstrap import Range, Resampler
+from bookstore_lab.data.classified import Classified
+from bookstore_lab.decisions.routing import precision_threshold
+from bookstore_lab.experiments.examples import Examples
+from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS, Range, Resampler
 from bookstore_lab.metrics.multiclass import Confusion, log_loss
-from bookstore_lab.results import ClassesResult, Example, SplitSize
-from bookstore_lab.settings import Settings
+from bookstore_lab.metrics.sweep import Sweep
+from bookstore_lab.metrics.thresholds import shortened
+from bookstore_lab.results import SplitSize
+from bookstore_lab.results.classes import ClassesResult
 
-MISTAKES_LISTED = 5
-EXAMPLES_A_CELL, MOST_EXAMPLES = 40, 2_000
 ROUNDING = 0.01  # how far from 1 a row's probabilities may sum, for each class
 
 
+def safe_threshold(rows: Classified, min_precision: float, test_rows: int) -> float | None:
+    """The lowest score that keeps the promise on these rows, with few digits."""
+    assert rows.scores is not None
+    safe = precision_threshold(rows.right, rows.scores, rows.groups, min_precision, test_rows)
+    return None if safe is None else shortened(safe, Sweep.of(rows.right, rows.scores))
+
+
 def judge_classes(
-    rows: Classified,
-    commonest: int,
-    splits: dict[str, SplitSize],
-    settings: Settings,
-    warnings: list[str],
+    rows: Classified, commonest: int, resampler: Resampler, truth: pd.DataFrame | None = None
 ) -> ClassesResult:
-    """`commonest` is the class that the baseline always answers."""
+    """`commonest` is the class that the baseline always answers; `truth` is the generator's."""
     confusion = Confusion.of(rows.labels, rows.predicted, len(rows.classes))
-    right = rows.labels == rows.predicted
-    drawn = Resampler(rows.customers, settings.draws).tally(right, 2)
+    baseline_right = rows.labels == commonest
+    baseline = float(baseline_right.mean())
+    drawn = resampler.tally(rows.right + 2 * baseline_right, 4)
+    _, model_only, baseline_only, both = drawn / drawn.sum(axis=0)
+    accuracy = Range.of(confusion.micro_accuracy, model_only + both)
+    lead = Range.of(accuracy.value - baseline, model_only - baseline_only)
+    verdict = (
+        f"The model is right on {accuracy.value:.1%} of {confusion.rows:,} rows; always answering "
+        f"{rows.classes[commonest]} gets {baseline:.1%}.{_how_sure(lead, resampler)}"
+    )
 
-    loss = None
-    if (scores := rows.probabilities) is not None:
-        tolerance = min(0.1, ROUNDING * len(rows.classes))
-        if (
-            scores.min() >= 0
-            and scores.max() <= 1
-            and np.allclose(scores.sum(1), 1, atol=tolerance)
-        ):
-            loss = log_loss(rows.labels, scores)
-        else:
-            warnings = [*warnings, "The class scores do not sum to 1, so log-loss is undefined."]
+    loss, examples = _log_loss(rows), Examples(rows, truth)
+    not_chances = "The class scores do not sum to 1, so log-loss is undefined."
     return ClassesResult(
-        splits,
-        rows.classes,
-        confusion,
-        rows.classes[commonest],
-        float(np.mean(rows.labels == commonest)),
-        Range.of(confusion.micro_accuracy, drawn[1] / drawn.sum(axis=0)),
-        loss,
-        tuple(_example(rows, row) for row in np.flatnonzero(~right)[:MISTAKES_LISTED]),
-        _examples_by_cell(rows),
-        tuple(warnings),
+        splits={"test": SplitSize(confusion.rows)},
+        split_by=None,
+        classes=rows.classes,
+        confusion=confusion,
+        baseline_class=rows.classes[commonest],
+        baseline_accuracy=baseline,
+        micro_accuracy=accuracy,
+        lead=lead,
+        log_loss=loss,
+        verdict=verdict,
+        mistakes=examples.first_mistakes(),
+        examples=examples.by_cell(confusion),
+        warnings=(not_chances,) if loss is None and rows.probabilities is not None else (),
+        causes=examples.causes(),
     )
 
 
-def _example(rows: Classified, row: int) -> Example:
-    return Example(
-        rows.classes[rows.labels[row]],
-        rows.classes[rows.predicted[row]],
-        None if rows.probabilities is None else float(rows.probabilities[row].max()),
-        None if rows.texts is None else rows.texts.iloc[row],
-    )
+def _how_sure(lead: Range, resampler: Resampler) -> str:
+    if lead.low is None or not lead.value:
+        return ""
+    if not lead.sign or resampler.customers < TOO_FEW_CUSTOMERS:
+        return " The difference could be luck."
+    return " That lead is more than luck." if lead.sign > 0 else " The model is clearly worse."
 
 
-def _examples_by_cell(rows: Classified) -> dict[tuple[int, int], list[Example]]:
-    """The first few of every cell, so that the page stays small at any size."""
-    if rows.texts is None:
-        return {}
-    cells = pd.Series(rows.labels * len(rows.classes) + rows.predicted)
-    turn = cells.groupby(cells).cumcount()
-    examples: dict[tuple[int, int], list[Example]] = {}
-    for row in turn[turn < EXAMPLES_A_CELL].sort_values(kind="stable").index[:MOST_EXAMPLES]:
-        cell = int(rows.labels[row]), int(rows.predicted[row])
-        examples.setdefault(cell, []).append(_example(rows, row))
-    return examples
+def _log_loss(rows: Classified) -> float | None:
+    if (scores := rows.probabilities) is None or scores.min() < 0 or scores.max() > 1:
+        return None
+    tolerance = min(0.1, ROUNDING * len(rows.classes))
+    return log_loss(rows.labels, scores) if np.allclose(scores.sum(1), 1, atol=tolerance) else None

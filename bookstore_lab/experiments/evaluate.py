@@ -36,7 +36,7 @@ def run_evaluate(source: Source, study: Study, named: ScoreColumns) -> BinaryRes
     setters = {"--threshold": goal.threshold, "--capacity": goal.capacity, "--step": goal.step}
     setters["--lower-is-riskier"] = named.lower_is_riskier or None
     if not has_two_classes(table, study.columns, named):
-        from bookstore_lab.experiments.classes import evaluate_classes
+        from bookstore_lab.experiments.evaluate_classes import evaluate_classes
 
         _refuse(
             "several classes", setters | {"A cost": goal.costs or None, "--rule": goal.rule or None}

@@ -35,6 +35,7 @@ class Request:
     capacity: Capacity | None = None
     reasons: bool = False
     allow_gap: bool = False
+    embeddings: str | None = None  # where a topic model's encoder is, if it has moved
 
 
 def run_predict(model: "OrderModel | TopicModel", source: Source, request: Request) -> Predictions:
@@ -43,6 +44,8 @@ def run_predict(model: "OrderModel | TopicModel", source: Source, request: Reque
         columns = replace(columns, negative=None)
     file_format = laid_over(request.file_format, model.spelling)
     if isinstance(model, OrderModel):
+        if request.embeddings:
+            raise InputError("--embeddings applies only to a topic model.", "Leave it out.")
         return _orders(model, source, replace(request, columns=columns, file_format=file_format))
 
     from bookstore_lab.experiments.predict_topics import predict_topics
@@ -51,7 +54,7 @@ def run_predict(model: "OrderModel | TopicModel", source: Source, request: Reque
     for name, is_given in (given | {"--reasons": request.reasons}).items():
         if is_given:
             raise InputError(f"{name} does not apply to a topic model.", "Leave it out.")
-    return predict_topics(model, source, columns, file_format)
+    return predict_topics(model, source, columns, file_format, request.embeddings)
 
 
 def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredictions:

@@ -1,6 +1,7 @@
 """Metrics for several classes. A class is a position in the list of classes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Confusion:
     def rows(self) -> int:
         return int(self.table.sum())
 
-    @property
+    @cached_property
     def per_class(self) -> list[Counts]:
         """Each class against all the others."""
         tp = self.table.diagonal()
@@ -48,6 +49,12 @@ class Confusion:
         shares = self.table.sum(axis=1) / self.rows
         return float(-(shares[shares > 0] * np.log(shares[shares > 0])).sum())
 
+    @property
+    def weakest_first(self) -> list[int]:
+        """The classes that occur, by rising recall."""
+        recalls = [counts.recall for counts in self.per_class]
+        return [k for _, k in sorted((r, k) for k, r in enumerate(recalls) if r is not None)]
+
     def most_confused(self, count: int) -> list[tuple[int, int]]:
         """The commonest mistakes, as (truth, prediction)."""
         wrong = self.table - np.diag(self.table.diagonal())
@@ -62,6 +69,12 @@ def chance_of_label(labels: np.ndarray, probabilities: np.ndarray) -> np.ndarray
 def log_loss(labels: np.ndarray, probabilities: np.ndarray) -> float:
     # Sorted, so that even the rounding of the sum is the same in any row order.
     return surprise(np.sort(chance_of_label(labels, probabilities))) / len(labels)
+
+
+def brier(labels: np.ndarray, probabilities: np.ndarray) -> float:
+    """The mean squared distance from certainty in the true class."""
+    squares = np.square(probabilities).sum(axis=1)
+    return float(np.mean(squares - 2 * chance_of_label(labels, probabilities) + 1))
 
 
 # A label is suspect when another class is this many times as likely. A review about two

@@ -4,15 +4,21 @@ model = logistic_pipeline().fit(train[features], train["IsCancelled"])
 risk = model.predict_proba(test[features])[:, 1]
 """
 
+from functools import partial
+
 from sklearn.compose import ColumnTransformer, make_column_selector
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from bookstore_lab.words import fold, words
 
 NUMBERS = make_column_selector(dtype_include=["number", "bool"])
 CATEGORIES = make_column_selector(dtype_exclude=["number", "bool"])
+LAB_C = 9.0  # ML.NET's trainer works at about this strength.
 
 
 def order_features(min_frequency: float = 5, sparse: bool = False) -> ColumnTransformer:
@@ -49,3 +55,18 @@ def trees_pipeline() -> Pipeline:
     )
     # These trees would memorise any category that holds under 1% of the rows.
     return Pipeline([("features", order_features(min_frequency=0.01)), ("model", model)])
+
+
+def topics_pipeline(c: float = LAB_C) -> Pipeline:
+    """The post's `FeaturizeText` and maximum entropy. A larger `c` allows larger weights."""
+    # A term that stands in only one text teaches little, and could be a name or a phone number.
+    tfidf = partial(TfidfVectorizer, sublinear_tf=True, min_df=2, max_features=100_000)
+    phrases = tfidf(tokenizer=words, token_pattern=None, lowercase=False, ngram_range=(1, 2))
+    # Pieces of words see through endings and typing mistakes, and they keep the punctuation.
+    pieces = tfidf(analyzer="char_wb", preprocessor=fold, ngram_range=(2, 4))
+    model = LogisticRegression(max_iter=1000)
+    # scikit-learn 1.10 replaces C with its inverse, alpha.
+    model.set_params(**{"alpha": 1 / c} if hasattr(model, "alpha") else {"C": c})
+    weights = {"phrases": 0.7, "pieces": 0.7}  # Together they give a text a length of about 1.
+    features = FeatureUnion([("phrases", phrases), ("pieces", pieces)], transformer_weights=weights)
+    return Pipeline([("features", features), ("model", model)])

@@ -33,17 +33,9 @@ def candidates(models: Mapping[str, Any], source: object) -> dict[str, Candidate
     dtypes = source.dtypes.to_dict() if isinstance(source, pd.DataFrame) else {}
     found = {}
     for name, estimator in models.items():
-        is_estimator = hasattr(estimator, "get_params") and not isinstance(estimator, type)
-        if not (is_estimator and hasattr(estimator, "predict_proba")):
-            raise InputError(
-                f"The model {quoted(name)} is not a scikit-learn classifier with predict_proba.",
-                "Give one or, if it only has decision_function, wrap it in CalibratedClassifierCV.",
-            )
-        if any(isinstance(p, Pipeline) for p in [estimator, *estimator.get_params().values()]):
-            pipeline = clone(estimator)
-            pipeline = (
-                pipeline if isinstance(pipeline, Pipeline) else Pipeline([("model", pipeline)])
-            )
+        require_classifier(f"The model {quoted(name)}", estimator)
+        if holds_a_pipeline(estimator):
+            pipeline = as_pipeline(estimator)
             found[str(name)] = Candidate(pipeline, partial(_as_pandas_reads, dtypes), True)
         else:
             takes_sparse = get_tags(estimator).input_tags.sparse
@@ -53,6 +45,25 @@ def candidates(models: Mapping[str, Any], source: object) -> dict[str, Candidate
                 Pipeline([("features", features), ("model", clone(estimator))])
             )
     return found
+
+
+def require_classifier(name: str, estimator: Any) -> None:
+    is_estimator = hasattr(estimator, "get_params") and not isinstance(estimator, type)
+    if not (is_estimator and hasattr(estimator, "predict_proba")):
+        raise InputError(
+            f"{name} is not a scikit-learn classifier with predict_proba.",
+            "Give one or, if it only has decision_function, wrap it in CalibratedClassifierCV.",
+        )
+
+
+def holds_a_pipeline(estimator: Any) -> bool:
+    return any(isinstance(p, Pipeline) for p in [estimator, *estimator.get_params().values()])
+
+
+def as_pipeline(estimator: Any) -> Pipeline:
+    """An unfitted copy."""
+    copy = clone(estimator)
+    return copy if isinstance(copy, Pipeline) else Pipeline([("model", copy)])
 
 
 def _as_pandas_reads(dtypes: dict[str, Any], rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,42 +1,56 @@
 """The tables of a result with several classes."""
 
+from dataclasses import replace
+
+from bookstore_lab.render.routing import routing_section
 from bookstore_lab.render.wording import COUNT, PERCENT, RATE, cell
 from bookstore_lab.results import ClassesResult, Section
 
 MOST_IN_MATRIX = 6  # classes; more would not fit in 80 columns
 ROWS_LISTED = 10
+HOW_SPLIT = {
+    "text": "The rows are split at random, and equal texts stay on one side.",
+    "customer": "The rows are split by customer.",
+    "time": "The rows are split by time, so the test rows are the newest.",
+    "column": "The split is the one that your column gives.",
+}
+
+
+def sections(result: ClassesResult) -> list[Section]:
+    confusion = [matrix] if fits_matrix(result) else [confused_pairs, weakest_classes]
+    built = (
+        build(result) for build in (baseline, metrics, *confusion, mistakes, routing, suspects)
+    )
+    numbered = [replace(s, title=f"{n}. {s.title}") for n, s in enumerate(filter(None, built), 1)]
+    notes = [Section("notes", "Note", "\n".join(result.notes))] if result.notes else []
+    return [*numbered, Section("verdict", "The verdict", result.verdict), *notes]
 
 
 def baseline(result: ClassesResult) -> Section:
     return Section(
         "baseline",
         "The split and the baseline",
-        f"Always answering {result.baseline_class}, the commonest of {len(result.classes)} "
-        f"classes, scores {result.baseline_accuracy:.3f}.",
+        f"{HOW_SPLIT.get(result.split_by or '', '')} Always answering {result.baseline_class}, the "
+        f"commonest of {len(result.classes)} classes, has an accuracy of "
+        f"{result.baseline_accuracy:.3f}.".strip(),
         [("Part", ""), ("Rows", COUNT)],
         [[name, size.rows] for name, size in result.splits.items()],
     )
 
 
 def headline(result: ClassesResult) -> str:
-    return (
-        f"The model is right on {result.micro_accuracy.value:.1%} of {result.confusion.rows:,} "
-        f"rows; always answering {result.baseline_class} gets {result.baseline_accuracy:.1%}."
-    )
+    return result.verdict
 
 
 def metrics(result: ClassesResult) -> Section:
     confusion, micro = result.confusion, result.micro_accuracy
     gap = round(confusion.macro_accuracy, 3) - round(micro.value, 3)
-    macro = "the same"
-    if gap:
-        side, how = ("higher", "better") if gap > 0 else ("lower", "worse")
-        macro = f"{side}, as the smaller classes do {how}"
+    macro = "higher" if gap > 0 else "lower" if gap < 0 else "the same"
     sure = "" if micro.low is None else f" (95% interval {micro.low:.3f} to {micro.high:.3f})"
     return Section(
         "metrics",
         "The metrics (test" + (f", C = {result.c:g})" if result.c else ")"),
-        f"Micro accuracy is {micro.value:.3f}{sure}; macro is {macro}.",
+        f"Micro accuracy is {micro.value:.3f}{sure}; macro is {macro}.{_smallest_class(result)}",
         [("Metric", ""), ("Value", RATE), ("Meaning", "")],
         [
             ["Micro accuracy", micro.value, "every row counts the same"],
@@ -56,14 +70,16 @@ def metrics(result: ClassesResult) -> Section:
     )
 
 
-def by_recall(result: ClassesResult) -> list[int]:
-    """The classes that occur, weakest first."""
-    recalls = [counts.recall for counts in result.confusion.per_class]
-    return [k for _, k in sorted((r, k) for k, r in enumerate(recalls) if r is not None)]
+def _smallest_class(result: ClassesResult) -> str:
+    """Said only where one class is both the smallest and the weakest."""
+    first, *others = [result.confusion.per_class[k] for k in result.confusion.weakest_first]
+    if others and all(first.positives < c.positives and first.recall != c.recall for c in others):
+        return " The smallest class has the lowest recall."
+    return ""
 
 
 def weakest(result: ClassesResult) -> str:
-    k = by_recall(result)[0]
+    k = result.confusion.weakest_first[0]
     recall = result.confusion.per_class[k].recall
     if recall == 1:
         return "Every class is always recognised"
@@ -118,7 +134,7 @@ def weakest_classes(result: ClassesResult) -> Section:
         [("Class", ""), ("Rows", COUNT), ("Recall", RATE), ("Precision", RATE)],
         [
             [result.classes[k], per_class[k].positives, per_class[k].recall, per_class[k].precision]
-            for k in by_recall(result)[:ROWS_LISTED]
+            for k in result.confusion.weakest_first[:ROWS_LISTED]
         ],
     )
 
@@ -129,18 +145,24 @@ def mistakes(result: ClassesResult) -> Section:
     if result.causes:
         wrong_label, mixed, own = result.causes
         sentence += (
-            f": by the hidden truth, {wrong_label} wrong labels, {mixed} reviews with two topics "
-            f"and {own} of the model's own"
+            ". These reviews are generated, so we know the hidden truth: what each one is really "
+            f"about. By that, {wrong_label} are wrong labels, {mixed} are reviews with two topics "
+            f"and {own} are the model's own mistakes"
         )
     columns = [("Label", ""), ("Predicted", ""), ("Score", ".2f"), ("Text", "")]
     kept = [i for i in range(4) if any(row[i] is not None for row in result.mistakes)]
+    score = "The score says how sure the model is of its prediction. " * (2 in kept)
     return Section(
         "mistakes",
         "The first mistakes",
-        f"{sentence}.",
+        f"{score}{sentence}.",
         [columns[i] for i in kept],
         [[row[i] for i in kept] for row in result.mistakes],
     )
+
+
+def routing(result: ClassesResult) -> Section | None:
+    return routing_section(result.routing) if result.routing else None
 
 
 def suspects(result: ClassesResult) -> Section | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bookstore_lab.render import binary, certainty, classes, decision, verdict
+from bookstore_lab.render import binary, certainty, classes, decision, topic_predictions, verdict
 from bookstore_lab.render.sweep import sweep
 from bookstore_lab.render.wording import COUNT, PERCENT, cell, flagging
 from bookstore_lab.results import (
@@ -42,7 +42,7 @@ def sections(result: Result, details: bool = False) -> list[Section]:
         case OrderPredictions():
             return [_predictions(result)]
         case TopicPredictions():
-            return classes.prediction_sections(result)
+            return topic_predictions.sections(result)
         case Replication():
             return [_spreads(result), _claims(result)]
     assert isinstance(result, Section)

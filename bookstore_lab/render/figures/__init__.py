@@ -8,12 +8,13 @@ from typing import IO, Any
 from matplotlib.figure import Figure
 
 from bookstore_lab.render import classes
-from bookstore_lab.render.figures import curves, matrices, replication, thresholds
+from bookstore_lab.render.figures import curves, matrices, replication, routing, thresholds
 from bookstore_lab.render.figures.style import canvas, styled
 from bookstore_lab.results import BinaryResult, ClassesResult, Replication, Result
 
 # Panels are placed by hand, as (left, bottom, width, height): automatic layout draws twice.
 PAIR = [(0.085, 0.125, 0.385, 0.63), (0.585, 0.125, 0.385, 0.63)]
+ROUTING: dict[type, str] = {BinaryResult: "07-precision", ClassesResult: "07-topics-routing"}
 
 
 def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
@@ -29,13 +30,16 @@ def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
         drawings["07-topics-confusion"] = topics_chart
     elif isinstance(result, Replication):
         drawings["07-replicate"] = replication_chart
+    if isinstance(result, BinaryResult | ClassesResult) and result.routing:
+        drawings[ROUTING[type(result)]] = routing_chart
     return {f"{name}.png": partial(_save, draw, result) for name, draw in drawings.items()}
 
 
 def figure_names(result: Result) -> list[str]:
     """Every figure that a result of this kind may have."""
     names = {BinaryResult: ["confusion-threshold", "roc-pr", "calibration"]}.get(type(result), [])  # type: ignore[arg-type]
-    return [f"07-{name}.png" for name in names]
+    optional = [f"{ROUTING[type(result)]}.png"] if type(result) in ROUTING else []
+    return [f"07-{name}.png" for name in names] + optional
 
 
 @styled
@@ -83,6 +87,12 @@ def topics_chart(result: ClassesResult) -> Figure:
     figure = canvas(11, 6.5, classes.weakest(result), classes.headline(result) + note)
     box = (0.17, 0.1, 0.72, 0.68) if classes.fits_matrix(result) else (0.45, 0.1, 0.5, 0.68)
     matrices.plot_confusion(result, figure.add_axes(box))
+    return figure
+
+
+def routing_chart(result: BinaryResult | ClassesResult) -> Figure:
+    figure = canvas(10, 6, *routing.finding(result))
+    routing.plot_routing(result, figure.add_axes((0.1, 0.11, 0.86, 0.68)))
     return figure
 
 

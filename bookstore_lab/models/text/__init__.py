@@ -1,0 +1,1 @@
+"""Topic models: terms and their weights, a sentence encoder, fitting, and freezing."""
