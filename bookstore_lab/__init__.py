@@ -22,8 +22,10 @@ _HOMES = {
     "models.text.transformers": "QuickTfidf SentenceEmbedder",
     "render.as_json": "to_dict",
     "render.figures.curves": "plot_calibration plot_precision_recall plot_roc",
+    "render.figures.gain": "plot_gain",
     "render.figures.matrices": "plot_confusion",
     "render.figures.routing": "plot_routing",
+    "render.figures.scores": "plot_scores plot_sigmoid",
     "render.figures.thresholds": "plot_cost plot_precision_recall_by_threshold",
     "results": "BinaryResult ClassesResult Predictions Replication",
 }

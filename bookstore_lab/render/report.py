@@ -104,16 +104,16 @@ def _spreads(result: Replication) -> Section:
     for f in result.figures:
         values = [f.post, f.default, f.median, (f.low, f.high)]
         rows.append([f.name, *(cell(v, f.format) for v in values), f.post_percentile])
-    outside = sum(not f.low <= f.post <= f.high for f in result.figures)
     return Section(
         "figures",
         f"The post beside {result.seeds} fresh seeds",
-        f"{outside} of the post's {len(rows)} figures lie outside the 95% range. Default is our "
-        "picked seed; Pctl is the percentile of the post's figure among the fresh seeds.",
+        "Each fresh seed is a new random sample of the same shop, and the post is one sample too. "
+        "Picked is our default seed. Rank is the percentage of fresh seeds below the post's "
+        "figure, with ties counted half. TL is Turkish lira.",
         [
             ("Figure", ""),
-            *((h, "s") for h in ("Post", "Default", "Median", "95% range")),
-            ("Pctl", ".1f"),
+            *((h, "s") for h in ("Post", "Picked", "Median", "95% range")),
+            ("Rank", ".1f"),
         ],
         rows,
     )
@@ -124,7 +124,7 @@ def _claims(result: Replication) -> Section:
     return Section(
         "claims",
         "The post's claims",
-        f"The least reliable is that {weakest.claim}: it holds in {weakest.share:.1%} of seeds.",
+        f"The weakest claim is that {weakest.claim}. It holds in {weakest.share:.1%} of seeds.",
         [("Claim", ""), ("Holds in", PERCENT)],
         [list(claim) for claim in result.claims],
     )

@@ -52,17 +52,19 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
         return f"The choice that keeps the promised precision is {at}, which {flags}."
     if goal.capacity or not costs:
         return f"Within a capacity of {goal.capacity}, the choice is {at}, which {flags}."
+    # This is the first amount that a student meets.
+    lira = " (Turkish lira)" if result.setup.preset and goal.costs.currency == "TL" else ""
     sentence = (
-        f"With a false alarm at {amount(result, float(costs.false_alarm))} and a miss at "
+        f"If a false alarm costs {amount(result, float(costs.false_alarm))}{lira} and a miss "
         f"{amount(result, float(costs.miss))}, "
     )
     if choice.by_calibration:
         risk = costs.theoretical_threshold
         sentence += f"flagging pays above a risk of {risk:#.2g}, so the choice is {at}."
     elif result.models[choice.model].calibration:
-        sentence += f"the cheapest is {at} (theory says {costs.theoretical_threshold:#.2g})."
+        sentence += f"the cheapest choice is {at} (in theory, {costs.theoretical_threshold:#.2g})."
     else:
-        sentence += f"the cheapest is {at}."
+        sentence += f"the cheapest choice is {at}."
     if choice.near_best and choice.near_best[0] < choice.near_best[1]:
         sentence += (
             f" This sample is too small to separate {_thresholds_between(*choice.near_best)}."

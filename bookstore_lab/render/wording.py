@@ -65,6 +65,6 @@ def seed_note(seed: int | None) -> str:
     if seed != DEFAULT_SEED:
         return f"Synthetic data, seed {seed}."
     return (
-        f"Synthetic data, seed {seed}. This default seed was picked to tell the post's story; "
-        "`bookstore-lab replicate` shows what unpicked seeds give."
+        f"Synthetic data, seed {seed}. This default seed was picked because its results are close "
+        "to the post's. `bookstore-lab replicate` shows what other seeds give."
     )

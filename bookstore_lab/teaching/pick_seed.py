@@ -53,7 +53,7 @@ def tells_the_story(seed: int) -> bool:
 
 
 def _is_worth_fitting(seed: int) -> bool:
-    """A quick screen: the rates must fit, and the true chances must rank the test rows well."""
+    """A quick screen: the rates must fit, and the true risks must rank the test rows well."""
     rows, truth = generate_orders(seed)
     labels = rows["IsCancelled"].to_numpy()
     if not 0.042 <= labels.mean() <= 0.048:

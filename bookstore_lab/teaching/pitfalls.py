@@ -65,12 +65,15 @@ def accuracy() -> Section:
 
 def tuning_on_test(repeated: OverSeeds) -> Section:
     reported, delivered = repeated(_tuned_on_test)
-    flattery = delivered - reported
+    gap = delivered - reported
+    margin = Z_95 * gap.std(ddof=1) / np.sqrt(len(gap))
     return Section(
         "test-tuning",
-        f"Tuning the threshold on the test set (mean of {len(flattery)} fresh seeds)",
-        f"On the very same orders, the tuned threshold reports {_mean(flattery)} TL less than an "
-        "honest one. New orders will not repeat that luck.",
+        f"Tuning the threshold on the test set (mean of {len(gap)} fresh seeds)",
+        f"On the same orders, the threshold chosen on the test set looks {gap.mean():,.0f} TL "
+        f"cheaper (95% interval of this mean: {gap.mean() - margin:,.0f} to "
+        f"{gap.mean() + margin:,.0f}). It has fitted the sampling noise of those orders, so new "
+        "orders will not give that saving.",
         [("Threshold chosen on", ""), ("Test cost, TL", ",.0f")],
         [["validation", delivered.mean()], ["the test set itself", reported.mean()]],
     )
@@ -95,11 +98,12 @@ def uncalibrated(repeated: OverSeeds) -> Section:
             for caught in (expected, actual)
         )
         rows.append([name, flagged, expected / flagged, actual / flagged, promised, delivered])
-        findings.append(f"{name} promises {promised:,.0f} TL and delivers {delivered:,.0f} TL")
+        findings.append(f"{name} promises {promised:,.0f} TL and gives {delivered:,.0f} TL")
     return Section(
         "calibration",
         f"Trusting a probability: flag at 0.20 (mean of {found.shape[1]} fresh seeds)",
-        f"As a saving over flagging nobody, with costs of 10 and 40 TL, {'; '.join(findings)}.",
+        "A false alarm costs 10 TL here, and a miss 40 TL. Compared with flagging nobody, "
+        f"{'; '.join(findings)}. A negative saving is a loss.",
         [
             *[("Model", ""), ("Flagged", ",.0f"), ("Predicted", ".1%"), ("Actual", ".1%")],
             *[("Promised, TL", ",.0f"), ("Saved, TL", ",.0f")],
@@ -128,8 +132,8 @@ def same_seed() -> Section:
     return Section(
         "same-seed",
         "One seed in nested splits",
-        f"The same seed twice shrinks validation from {proper:,} orders to {shrunk:,}, "
-        f"with no error: the threshold would rest on {cancelled} cancellations.",
+        f"Using the same seed twice shrinks validation from {proper:,} orders to {shrunk:,}, with "
+        f"no error message. The threshold would be chosen from only {cancelled} cancellations.",
         [
             ("Seeds", ""),
             *((h, ",d") for h in ("Train", "Validation", "Test", "Cancelled in validation")),
@@ -142,13 +146,14 @@ def label_errors() -> Section:
     result = lab_reviews(DEFAULT_SEED)
     assert result.causes
     total = sum(result.causes)
-    names = ("the label is wrong", "the review has two topics", "the model's own")
+    names = ("the label is wrong", "the review has two topics", "the model is wrong")
     return Section(
         "label-errors",
         "Taking label errors for model errors (test, picked seed)",
-        f"Of {total} mistakes, a better model could be sure to mend only {result.causes.model}; "
-        f"{result.causes.wrong_label} need a better label.",
-        [("Cause, by the hidden truth", ""), ("Mistakes", ",d"), ("Share", ".0%")],
+        f"Of {total} mistakes, {result.causes.wrong_label} need a better label, and a better "
+        f"model would surely correct only {result.causes.model}. The generator knows each "
+        "review's true topic, so it can tell the causes apart.",
+        [("Cause", ""), ("Mistakes", ",d"), ("Share", ".0%")],
         [[name, count, count / total] for name, count in zip(names, result.causes, strict=True)],
     )
 
@@ -164,7 +169,7 @@ def leakage() -> Section:
     flagged = scores >= leaky.decision.threshold
     live = Counts.of(test.labels, flagged, COSTS.total(test.labels, flagged))
     options = [
-        ("honest features", honest.models[honest.leader].roc_auc, honest.decision.counts),
+        ("without DeliveryDays", honest.models[honest.leader].roc_auc, honest.decision.counts),
         ("with DeliveryDays, as tested", leaky.models[leaky.leader].roc_auc, leaky.decision.counts),
         (
             "with DeliveryDays, at order time",
@@ -194,7 +199,3 @@ def _scored(seed: int, models: list[str]) -> list[Rows]:
         )
         for rows in others
     ]
-
-
-def _mean(values: np.ndarray) -> str:
-    return f"{values.mean():,.0f} ± {Z_95 * values.std(ddof=1) / np.sqrt(len(values)):,.0f}"

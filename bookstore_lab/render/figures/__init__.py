@@ -3,50 +3,26 @@
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from matplotlib.figure import Figure
 
 from bookstore_lab.render import classes
-from bookstore_lab.render.figures import curves, matrices, replication, routing, thresholds
+from bookstore_lab.render.figures import (
+    curves,
+    gain,
+    matrices,
+    replication,
+    routing,
+    scores,
+    thresholds,
+)
 from bookstore_lab.render.figures.style import canvas, styled
 from bookstore_lab.results import BinaryResult, ClassesResult, Replication, Result
 
 # Panels are placed by hand, as (left, bottom, width, height): automatic layout draws twice.
 PAIR = [(0.085, 0.125, 0.385, 0.63), (0.585, 0.125, 0.385, 0.63)]
-ROUTING: dict[type, str] = {BinaryResult: "07-precision", ClassesResult: "07-topics-routing"}
-
-
-def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
-    drawings: dict[str, Callable[[Any], Figure]] = {}
-    if isinstance(result, BinaryResult):
-        if result.choice:
-            drawings["07-confusion-threshold"] = threshold_chart
-        if result.models[result.leader].curve:
-            drawings["07-roc-pr"] = ranking_chart
-        if any(model.calibration for model in result.models.values()):
-            drawings["07-calibration"] = calibration_chart
-    elif isinstance(result, ClassesResult):
-        drawings["07-topics-confusion"] = topics_chart
-    elif isinstance(result, Replication):
-        drawings["07-replicate"] = replication_chart
-    if isinstance(result, BinaryResult | ClassesResult) and result.routing:
-        drawings[ROUTING[type(result)]] = routing_chart
-    return {f"{name}.png": partial(_save, draw, result) for name, draw in drawings.items()}
-
-
-def figure_names(result: Result) -> list[str]:
-    """Every figure that a result of this kind may have."""
-    names = {BinaryResult: ["confusion-threshold", "roc-pr", "calibration"]}.get(type(result), [])  # type: ignore[arg-type]
-    optional = [f"{ROUTING[type(result)]}.png"] if type(result) in ROUTING else []
-    return [f"07-{name}.png" for name in names] + optional
-
-
-@styled
-def _save(draw: Callable[[Any], Figure], result: Result, file: IO[bytes]) -> None:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        draw(result).savefig(file, format="png", metadata={"Software": None})
+SINGLE = (0.11, 0.125, 0.85, 0.63)
 
 
 def threshold_chart(result: BinaryResult) -> Figure:
@@ -61,6 +37,15 @@ def threshold_chart(result: BinaryResult) -> Figure:
         )
     if result.decision:
         matrices.plot_confusion(result, figure.add_axes((0.785, 0.12, 0.2, 0.61)))
+    return figure
+
+
+def scores_chart(result: BinaryResult) -> Figure:
+    figure = canvas(11, 6, *scores.finding(result))
+    if result.setup.post_models:
+        scores.plot_sigmoid(result, figure.add_axes((0.07, 0.125, 0.3, 0.63)))
+    box = (0.47, 0.125, 0.5, 0.63) if result.setup.post_models else SINGLE
+    scores.plot_scores(result, figure.add_axes(box))
     return figure
 
 
@@ -82,6 +67,12 @@ def calibration_chart(result: BinaryResult) -> Figure:
     return figure
 
 
+def gain_chart(result: BinaryResult) -> Figure:
+    figure = canvas(11, 6, *gain.finding(result))
+    gain.plot_gain(result, figure.add_axes((0.11, 0.125, 0.64, 0.63)))
+    return figure
+
+
 def topics_chart(result: ClassesResult) -> Figure:
     note = " Synthetic reviews." if result.seed is not None else ""
     figure = canvas(11, 6.5, classes.weakest(result), classes.headline(result) + note)
@@ -97,7 +88,57 @@ def routing_chart(result: BinaryResult | ClassesResult) -> Figure:
 
 
 def replication_chart(result: Replication) -> Figure:
-    figure = canvas(13, 8.5, *replication.finding(result))
-    replication.plot_spreads(result, figure.add_axes((0.185, 0.03, 0.32, 0.8)))
-    replication.plot_claims(result, figure.add_axes((0.71, 0.03, 0.27, 0.8)))
+    figure = canvas(13, 7, *replication.finding(result))
+    for position, name in enumerate(replication.HEADLINES):
+        box = (0.03, 0.675 - 0.155 * position, 0.55, 0.055)
+        replication.plot_spread(result, name, figure.add_axes(box))
+    figure.legend(
+        *figure.axes[0].get_legend_handles_labels(),
+        loc="lower left",
+        bbox_to_anchor=(0.018, 0.785),
+        ncols=4,
+        frameon=False,
+    )
+    replication.plot_claims(result, figure.add_axes((0.66, 0.03, 0.32, 0.76)))
     return figure
+
+
+class Chart(NamedTuple):
+    file: str
+    kind: type[Result]
+    draw: Callable[[Any], Figure]
+    applies: Callable[[Any], object] = lambda result: True
+
+
+CHARTS = (
+    Chart("07-confusion-threshold.png", BinaryResult, threshold_chart, lambda r: r.choice),
+    Chart("07-scores.png", BinaryResult, scores_chart, scores.can_be_drawn),
+    Chart("07-roc-pr.png", BinaryResult, ranking_chart, lambda r: r.models[r.leader].curve),
+    Chart("07-calibration.png", BinaryResult, calibration_chart, curves.has_calibration),
+    Chart("07-gain.png", BinaryResult, gain_chart, lambda r: r.gain_curves),
+    Chart("07-precision.png", BinaryResult, routing_chart, lambda r: r.routing),
+    Chart("07-topics-confusion.png", ClassesResult, topics_chart),
+    Chart("07-topics-routing.png", ClassesResult, routing_chart, lambda r: r.routing),
+    Chart("07-replicate.png", Replication, replication_chart),
+)
+
+
+def figure_names(result: Result) -> list[str]:
+    """Every figure that a result of this kind may have."""
+    return [chart.file for chart in CHARTS if isinstance(result, chart.kind)]
+
+
+def figure_files(result: Result) -> dict[str, Callable[[IO[bytes]], None]]:
+    """The figures that this result has: each file's name, and a function that writes it."""
+    return {
+        chart.file: partial(_save, chart.draw, result)
+        for chart in CHARTS
+        if isinstance(result, chart.kind) and chart.applies(result)
+    }
+
+
+@styled
+def _save(draw: Callable[[Any], Figure], result: Result, file: IO[bytes]) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        draw(result).savefig(file, format="png", metadata={"Software": None})

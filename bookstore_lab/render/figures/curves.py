@@ -8,11 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from bookstore_lab.errors import InputError
+from bookstore_lab.metrics.calibration import Band
 from bookstore_lab.render import wording
 from bookstore_lab.render.figures.style import LINES, MUTED, axes_or_new, label, short, styled
 from bookstore_lab.results import BinaryResult, ModelReport
 
 Anchor = tuple[float, tuple[int, int]]  # where on a line its name goes, and how far from it
+NOISY_RECALL = 0.03  # Below it so few rows are flagged that precision is mostly sampling noise.
 
 
 def ranking_finding(result: BinaryResult) -> tuple[str, str]:
@@ -21,15 +23,19 @@ def ranking_finding(result: BinaryResult) -> tuple[str, str]:
     rate = model.at_half.positives / model.at_half.rows
     return (
         f"The {'best ' if len(result.models) > 1 else ''}ranking, by {short(best)}, has a ROC-AUC "
-        f"of {model.roc_auc:.3f} and {(model.pr_auc or 0) / rate:.1f} times chance's PR-AUC",
-        f"Each curve passes through every threshold ({result.setup.ranked_on}). Chance is the "
-        f"diagonal on the left and, on the right, the {rate:.1%} of {noun.rows} that are "
-        f"{noun.positive}.",
+        f"of {model.roc_auc:.3f} and a PR-AUC of {model.pr_auc:.3f}",
+        f"Each point of a curve is one threshold ({result.setup.ranked_on}). The dotted lines are "
+        f"random guessing. Its precision is the share of {noun.rows} that are {noun.positive}, "
+        f"{rate:.1%}.",
     )
 
 
+def has_calibration(result: BinaryResult) -> bool:
+    return any(model.calibration for model in result.models.values())
+
+
 def calibration_finding(result: BinaryResult) -> tuple[str, str]:
-    # A thin band's gap is mostly luck, so it is the finding only if all are thin.
+    # A small band's gap is mostly sampling noise, so it is the finding only if all are small.
     *_, name, predicted, actual = max(
         (band.rows >= 30, abs(band.predicted - band.actual), name, band.predicted, band.actual)
         for name, model in result.models.items()
@@ -40,40 +46,44 @@ def calibration_finding(result: BinaryResult) -> tuple[str, str]:
     return (
         f"The widest gap: where {short(name)} predicts {predicted:{share}}, "
         f"the actual rate is {actual:{share}}",
-        f"A believable probability lies on the diagonal ({result.setup.ranked_on}). Bars are 95% "
+        f"A calibrated probability lies on the diagonal ({result.setup.ranked_on}). Bars are 95% "
         f"intervals; numbers count the {noun.rows}.",
     )
 
 
 @styled
 def plot_roc(result: BinaryResult, ax: Axes | None = None) -> Axes:
-    """Each model's ROC curve, with the chance line."""
+    """Each model's ROC curve, beside that of random guessing."""
     ax = _unit_axes(ax, "ROC", "false positive rate", "recall")
     ax.plot([0, 1], [0, 1], ":", color=MUTED, linewidth=1.4)
-    label(ax, "chance 0.5", (0.12, 0.12), (6, -4), color=MUTED)
+    label(ax, "random guessing 0.5", (0.32, 0.32), (6, -4), color=MUTED)
     for name, model, colour, dash in _lines(result):
         x = [1 - (point.counts.specificity or 0) for point in model.curve] + [0]
         y = [point.counts.recall or 0 for point in model.curve] + [0]
         ax.plot(x, y, dash, color=colour, label=f"{short(name)} {model.roc_auc:.3f}")
-    _name_lines(ax, above=(0.4, (-2, 8)), below=(0.45, (4, -8)), otherwise="lower right")
+    _name_lines(ax, above=(0.4, (-2, 8)), below=(0.25, (6, -6)), otherwise="lower right")
     ax.set_ylim(0, 1.01)
     return ax
 
 
 @styled
 def plot_precision_recall(result: BinaryResult, ax: Axes | None = None) -> Axes:
-    """Each model's precision-recall curve, with the chance line."""
-    ax, peak = _unit_axes(ax, "Precision-recall", "recall", "precision"), 0.0
+    """Each model's precision-recall curve, beside that of random guessing."""
+    ax, peak, highest = _unit_axes(ax, "Precision-recall", "recall", "precision"), 0.0, {}
     for name, model, colour, dash in _lines(result):
         x, y = np.array([(point.counts.recall, point.counts.precision) for point in model.curve]).T
         text = f"{short(name)} {model.pr_auc:.3f}"
         ax.plot([*x, 0], [*y, y[-1]], dash, color=colour, drawstyle="steps-post", label=text)
-        peak = max(peak, y[x >= 0.03].max())  # the first few rows flagged only jump about
+        peak, highest[name] = max(peak, y[x >= NOISY_RECALL].max()), y.max()
         rate = model.at_half.positives / model.at_half.rows
-    ax.set_ylim(0, min(1.01, 1.3 * peak))
-    _name_lines(ax, above=(0.3, (4, 8)), below=(0.42, (-2, -10)), otherwise="best")
+    ax.set_ylim(0, top := min(1.01, 1.4 * peak))
+    if cut := [f"{short(name)} reaches {y:.0%}" for name, y in highest.items() if y > top]:
+        heading = f"Off the scale, below {NOISY_RECALL:.0%} recall:"
+        label(ax, "\n".join([heading, *cut]), (0, top), (12, -2), color=MUTED, size=10)
+    _name_lines(ax, above=(0.3, (4, 8)), below=(0.42, (-2, -10)), otherwise="upper right")
     ax.axhline(rate, color=MUTED, linewidth=1.4, linestyle=":")
-    label(ax, f"chance {rate:.3f}", (0, rate), (6, -4), color=MUTED)
+    offset = -6, -4 if rate > 0.08 * top else 4
+    label(ax, f"random guessing {rate:.3f}", (0.7, rate), offset, color=MUTED)
     return ax
 
 
@@ -110,19 +120,32 @@ def plot_calibration(
         ticks = [float(f"{top * share**2:.1g}") for share in (0, 0.2, 0.4, 0.6, 0.85)]
         ax.set(xticks=ticks, yticks=ticks, xlabel="predicted (square-root scale)")
         _in_percent(ax)
-    for turn, band in enumerate(bands):
-        # Away from the diagonal or, among many bands, on alternate sides of it.
-        above = turn % 2 == 1 if len(bands) > 6 else y[turn] > 1.05 * x[turn]
-        at = (x[turn], high[turn] if above else y[turn])
-        offset = (-1 if x[turn] > 0.1 * top else 0, 3) if above else (7, -1)
-        label(ax, f"{band.rows:,}", at, offset, size=11, color=colour, bbox=None)
     ax.set(xlim=(0, top), ylim=(0, top))
+    _count_bands(ax, bands, colour)
     return ax
+
+
+def _count_bands(ax: Axes, bands: list[Band], colour: str) -> None:
+    """Write each band's rows beside it, unless that would cover its neighbour's."""
+    last = -1.0
+    for band in bands:
+        x, y = band.predicted or 0, band.actual or 0
+        across = (ax.transScale + ax.transLimits).transform((x, 0))[0]
+        if across - last < 0.055:
+            continue
+        last = across
+        if y > 1.05 * x:  # The number goes on the side away from the diagonal.
+            at, offset = (x, band.actual_high or 0), (-1 if across > 0.1 else 0, 3)
+        else:
+            at, offset = (x, y), (7, -1)
+        label(ax, f"{band.rows:,}", at, offset, size=11, color=colour, bbox=None)
 
 
 def _lines(result: BinaryResult) -> list[tuple[str, ModelReport, str, str]]:
     if result.setup.labels_only:
         raise InputError("Predicted labels have no curve.", "Give scores.")
+    if not result.models[result.leader].curve:
+        raise InputError("One class alone has no curve.", "Give rows of both classes.")
     return [(*item, *line) for item, line in zip(result.models.items(), cycle(LINES))]
 
 

@@ -28,11 +28,11 @@ def plot_confusion(result: BinaryResult | ClassesResult, ax: Axes | None = None)
 def _two_classes(result: BinaryResult, ax: Axes) -> None:
     made, noun = result.decision, wording.nouns(result)
     c = made.counts if made else result.models[result.leader].at_half
-    names = [["caught", "missed"], ["false\nalarms", "left\nalone"]]
+    names = [["TP\ncaught", "FN\nmissed"], ["FP\nfalse alarms", "TN\nleft alone"]]
     _grid(ax, np.array([[c.tp, c.fn], [c.fp, c.tn]]), np.array([[1, 0.1], [0.1, 1]]), names)
     ax.set_xticks([0, 1], ["flagged", "not flagged"])
     ax.set_yticks([0, 1], [noun.positive, noun.negative], rotation=90, va="center")
-    ax.set_title("The decision (test)" if made else "At threshold 0.5")
+    ax.set_title(f"The decision ({result.setup.judged_on})" if made else "At threshold 0.5")
 
 
 def _few_classes(result: ClassesResult, ax: Axes) -> None:

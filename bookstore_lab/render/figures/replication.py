@@ -1,20 +1,19 @@
 """The post's figures among those of fresh seeds."""
 
-import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from bookstore_lab.render.figures.style import (
-    BLUE,
-    FAINT,
-    INK,
-    MUTED,
-    ORANGE,
-    axes_or_new,
-    label,
-    styled,
-)
-from bookstore_lab.render.wording import cell
+from bookstore_lab.render.figures.style import BLUE, FAINT, INK, ORANGE, axes_or_new, label, styled
 from bookstore_lab.results import Replication
+
+# The figures on which the post's conclusions rest. The table has the others.
+HEADLINES = {
+    "logistic ROC-AUC": "ROC-AUC of logistic regression",
+    "trees ROC-AUC": "ROC-AUC of the trees",
+    "saving over nobody, TL": "Saving over flagging nobody, TL",
+    "saving over the rule, TL": "Saving over the rule, TL",
+    "topics micro accuracy": "Accuracy of the topic model",
+}
 
 
 def finding(result: Replication) -> tuple[str, str]:
@@ -23,51 +22,30 @@ def finding(result: Replication) -> tuple[str, str]:
     return (
         f"The model beats flagging nobody in {nobody} of {result.seeds} seeds, "
         f"and the rule in {rule}",
-        "The lab, rerun on seeds that nobody picked. Each row has its own scale.",
+        "Each fresh seed is a new random sample of the same shop. TL is Turkish lira.",
     )
 
 
 @styled
-def plot_spreads(result: Replication, ax: Axes | None = None) -> Axes:
-    """Each headline figure's 95% range, with the post's value and our default seed's."""
-    ax, rows = axes_or_new(ax), np.arange(len(result.figures))
-    values = np.array([(f.low, f.high, f.median, f.default, f.post) for f in result.figures])
-    widths = values[:, 1:2] - values[:, :1]
-    scaled = (values - values[:, :1]) / np.where(widths, widths, 1)
-    _, _, median, default, theirs = scaled.T
-    left, right = np.nanmin(scaled) - 0.06, max(1, np.nanmax(scaled)) + 0.06
-    ax.barh(rows, 1, height=0.55, color=FAINT, label="95% of seeds")
-    ax.plot(median, rows, "|", color=INK, markersize=14, markeredgewidth=2, label="median")
-    ax.plot(
-        default,
-        rows,
-        "o",
-        color=BLUE,
-        markerfacecolor="white",
-        markersize=10,
-        markeredgewidth=2,
-        label="our picked seed",
-    )
-    ax.plot(theirs, rows, "D", color=ORANGE, markersize=6.5, label="the post")
-    beside = [(-1.1, "post", "95% of seeds")]
-    for row, figure in enumerate(result.figures):
-        style = figure.format
-        beside.append((row, cell(figure.post, style), cell((figure.low, figure.high), style)))
-    for height, value, ends in beside:
-        label(ax, value, (right, height), (8, 0), size=11, color=ORANGE, annotation_clip=False)
-        label(ax, ends, (right, height), (54, 0), size=11, color=MUTED, annotation_clip=False)
-    ax.set_yticks(rows, [figure.name for figure in result.figures], size=11, color=INK)
-    ax.set(xlim=(left, right), ylim=(len(rows) - 0.5, -0.6), xticks=[])
-    ax.legend(
-        loc="lower right",
-        bbox_to_anchor=(0.98, 0.995),
-        ncols=4,
-        frameon=False,
-        fontsize=11,
-        handletextpad=0.4,
-    )
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+def plot_spread(result: Replication, name: str, ax: Axes | None = None) -> Axes:
+    """One figure's 95% range over the seeds, with the post's value and our default seed's."""
+    ax, spread = axes_or_new(ax), next(f for f in result.figures if f.name == name)
+    ax.axvspan(spread.low, spread.high, color=FAINT, label="95% of fresh seeds")
+    ax.plot(spread.median, 0, "|", color=INK, markersize=22, markeredgewidth=2, label="median")
+    ax.plot(spread.default, 0, "o", color=BLUE, ms=13, mfc="white", mew=2, label="our picked seed")
+    ax.plot(spread.post, 0, "D", color=ORANGE, markersize=7, label="the post")
+    # Figures of one kind share a scale, so that they can be compared.
+    kind = next(word for word in ("ROC-AUC", "TL", name) if name.endswith(word))
+    alike = [f for f in result.figures if f.name in HEADLINES and f.name.endswith(kind)]
+    ax.update_datalim([(x, 0) for f in alike for x in (f.low, f.high, f.default, f.post)])
+    if kind == "TL":
+        ax.axvline(0, color=INK, linewidth=1, linestyle=":")
+    ax.autoscale_view()
+    ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    ax.set_title(HEADLINES.get(name, name), size=12, pad=5)
+    ax.set_yticks([])
+    ax.spines["left"].set_visible(False)
     return ax
 
 

@@ -9,6 +9,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bookstore_lab.spelling import money
+
 INK, MUTED, FAINT = "#1c2430", "#566070", "#e3e6eb"
 BLUE, ORANGE = "#00588f", "#c85a00"
 LINES = [(BLUE, "-"), (ORANGE, "--"), ("#007a5a", "-."), ("#a8508a", ":")]
@@ -75,6 +77,19 @@ def label(
     ax.annotate(
         text, at, offset, textcoords="offset points", **{"bbox": BACKING, **aligned, **style}
     )
+
+
+def inward(ax: Axes, x: float, up: int) -> tuple[int, int]:
+    """An offset for `label` that points to the side with more room."""
+    across = (ax.transScale + ax.transLimits).transform((x, 0))[0]
+    return (8 if across < 0.6 else -8), up
+
+
+def brief(amount: float) -> str:
+    for size, suffix in [(1e9, "bn"), (1e6, "m"), (1e3, "k")]:
+        if abs(amount) >= max(size, 100_000):
+            return f"{amount / size:.4g}{suffix}"
+    return money(amount)
 
 
 def short(name: str, most: int = 28) -> str:
