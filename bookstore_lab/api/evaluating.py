@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,18 +19,18 @@ from bookstore_lab.options.study import DRAWS
 from bookstore_lab.results import BinaryResult, ClassesResult
 
 Values = ArrayLike | None  # with a table, a column's name; with arrays, an array
-Named = ArrayLike | Mapping[str, ArrayLike] | pd.DataFrame | None
+Named: TypeAlias = ArrayLike | Mapping[str, ArrayLike] | pd.DataFrame | None
 
 
 @with_helpful_errors
 def evaluate(
     data: Source | ArrayLike,
-    scores: Named = None,
+    scores: Named: TypeAlias = None,
     *,
     label: str | None = None,
     positive: object = None,
     score: Names = (),
-    class_scores: Named = None,
+    class_scores: Named: TypeAlias = None,
     predicted: Values = None,
     lower_is_riskier: bool = False,
     customer: Values = None,

@@ -69,7 +69,7 @@ def _count(cell: np.ndarray, cells: int, half_and_class: np.ndarray, classes: in
 
 def _by_category(values: pd.Series, half_and_class: np.ndarray, classes: int) -> _Cells:
     codes, names = values.cat.codes.to_numpy(), values.cat.categories
-    # Values seen once or twice say nothing one by one, but may as a group: a refund's number.
+    # Rare values are judged as one group, so that a column of refund numbers is caught too.
     common = np.flatnonzero(np.bincount(codes) > 2)
     cell = np.full(len(names), len(common))
     cell[common] = np.arange(len(common))
@@ -126,5 +126,5 @@ def _ruled_out(cells: _Cells, totals: np.ndarray, classes: Sequence[str]) -> str
     position, absent = divmod(int(surprise.argmax()), len(classes))
     return (
         f"none of the {sizes[position, 0]:,} training rows where it {cells.describe(position)} "
-        f"is {classes[absent]}, where chance would give {expected[position, absent]:,.0f}"
+        f"is {classes[absent]}, where we would expect {expected[position, absent]:,.0f}"
     )

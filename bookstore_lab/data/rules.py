@@ -32,7 +32,7 @@ class Condition:
     column: str
     comparison: str
     value: str  # as it was typed
-    number: float | None = None  # the value, once it has been read for a column of numbers
+    number: float = math.nan  # the value, once it has been read for a column of numbers
 
     @classmethod
     def parse(cls, text: str) -> "Condition":
@@ -91,7 +91,7 @@ class Rule:
         return np.any(held, axis=0)
 
     def checked(self, rows: pd.DataFrame, table: Table, dates: Sequence[str] = ()) -> "Rule":
-        """The rule with its numbers read. A mistyped rule would be easy to beat, so it is refused."""
+        """The rule with its numbers read. A mistyped one is refused, as it is easy to beat."""
         clauses = [tuple(_checked(c, rows, table, dates) for c in one) for one in self.clauses]
         rule = Rule(tuple(clauses))
         for condition in rule.conditions:
@@ -146,8 +146,9 @@ def _checked(
     else:  # a history feature, which is counted and not read
         number = float(pd.to_numeric(value, errors="coerce"))
     if not math.isfinite(number):
+        holds = "dates" if name in dates else "numbers, or yes and no"
         raise InputError(
-            f"{rule}: {quoted(name)} holds {'dates' if name in dates else 'numbers, or yes and no'}.",
+            f"{rule}: {quoted(name)} holds {holds}.",
             "Compare it with a number such as 1000.5, true or false, or a date such as 2025-03-04.",
         )
     return replace(condition, number=number)

@@ -114,7 +114,7 @@ class Backtest:
         """The confusion matrix and its cost, on the test rows unless others are given."""
         labels = (self.test if rows is None else rows).labels
         costs = self.costs if rows is None else RowCosts.of(self.goal.costs, rows.columns)
-        return Counts.of(labels, flagged, costs and costs.total(labels, flagged))
+        return Counts.of(labels, flagged, costs.total(labels, flagged) if costs else None)
 
     def saved_by_row(self, baseline: str) -> np.ndarray:
         assert self.costs

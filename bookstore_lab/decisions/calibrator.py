@@ -66,7 +66,7 @@ def _sigmoid(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
     curve = Recalibration.fit(as_log_odds(scores), labels, weights, slope_pull=1)
     log_odds = curve.transform(as_log_odds(scores))
     fit = -weights @ np.logaddexp(0, np.where(labels == 1, -log_odds, log_odds))
-    grid = np.linspace(0, 1, 101) if sweep.holds_probabilities else []
+    grid = np.linspace(0, 1, 101) if sweep.holds_probabilities else np.zeros(0)
     points = np.union1d(sweep.landmarks(100), grid)
     return points, sigmoid(curve.transform(as_log_odds(points))), float(fit)
 

@@ -28,7 +28,7 @@ class RowCosts:
             return None
         if not costs.as_value:
             return cls(amount(costs.false_alarm_cost), amount(costs.miss_cost))
-        # Acting in vain wastes the action. Not acting loses what it would have saved, less its cost.
+        # A false alarm wastes the action. A miss loses what acting would save, less its cost.
         action = amount(costs.action_cost)
         return cls(action, (costs.success_rate or 1) * amount(costs.value) - action)
 

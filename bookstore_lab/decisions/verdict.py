@@ -21,7 +21,7 @@ class Verdict:
     is_sure: bool  # whether the saving, or the loss, is more than luck
     per_1000_rows: float
     rows_needed: int | None  # test rows that would settle it, where it could be luck
-    rests_on_few_rows: bool
+    rest_on_few_rows: tuple[str, ...]  # the savings that a few large amounts decide
     break_even_success_rate: float | None
     found_rule_share: float | None  # of the model's gain over flagging nobody or everybody
     recommended: str  # "model", or the name of a baseline
@@ -45,21 +45,24 @@ def reach_verdict(backtest: Backtest, savings: dict[str, Range]) -> Verdict:
         for n in (rival, "found_rule")
         if n in savings and not (is_sure(n) and savings[n].value > 0)
     ]
-    by_row = backtest.saved_by_row(rival)
-    assert backtest.costs
     return Verdict(
         rival=rival,
         saving=saving,
         is_sure=is_sure(rival),
         per_1000_rows=1000 * saving.value / rows,
         rows_needed=None if is_sure(rival) else rows_needed(saving, rows),
-        rests_on_few_rows=not backtest.costs.is_flat
-        and by_row.any()
-        and bool(effective_count(by_row[None])[0] < FEW_ROWS),
+        rest_on_few_rows=tuple(name for name in savings if _rests_on_few_rows(backtest, name)),
         break_even_success_rate=_break_even(backtest),
         found_rule_share=1 - found.value / gain if found and gain > 0 else None,
         recommended=cheapest(*undefeated) if undefeated else "model",
     )
+
+
+def _rests_on_few_rows(backtest: Backtest, baseline: str) -> bool:
+    if backtest.costs is None or backtest.costs.is_flat:
+        return False
+    by_row = backtest.saved_by_row(baseline)
+    return bool(by_row.any() and effective_count(by_row[None])[0] < FEW_ROWS)
 
 
 def rows_needed(saving: Range, rows: int) -> int | None:
@@ -72,7 +75,7 @@ def rows_needed(saving: Range, rows: int) -> int | None:
 
 
 def _break_even(backtest: Backtest) -> float | None:
-    """How often acting on a flagged positive must save it, for the actions to pay for themselves."""
+    """How often acting on a flagged positive must save it, for the actions to pay off."""
     costs, flagged = backtest.costs, backtest.flagged
     assert costs
     spent = np.sum(flagged * costs.false_alarm)

@@ -88,7 +88,7 @@ def _choice(chooser: Chooser, policy: Policy, draws: int) -> Choice:
     rule = None
     if rows.rule is not None:
         flags = within_capacity(rows.rule, size_of(costs), goal.capacity, rows)
-        rule = Counts.of(rows.labels, flags, costs and costs.total(rows.labels, flags))
+        rule = Counts.of(rows.labels, flags, costs.total(rows.labels, flags) if costs else None)
     calibrated = chooser.follows_costs and chooser.method is not Method.SWEEP
     reason = chooser.reason_for(policy.model)
     return Choice(policy.model, reason, threshold, calibrated, tuple(points), near_best, rule)

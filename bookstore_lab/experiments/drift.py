@@ -17,8 +17,9 @@ def without_recent(
     if new.times is None or (wait_days is None and new.known is None):
         return new.labels, 0
     wait = new.known.wait if new.known and wait_days is None else DAY * (wait_days or 0)
-    logs = [log for log in (new, earlier) if log and log.times is not None]
-    latest = max(log.known.latest if log.known else np.max(log.times) for log in logs)
+    latest = new.known.latest if new.known else new.times.max()
+    if earlier and earlier.times is not None:
+        latest = max(latest, earlier.times.max())
     too_recent = (new.times > latest - wait) & ~np.isnan(new.labels)
     return np.where(too_recent, np.nan, new.labels), int(too_recent.sum())
 

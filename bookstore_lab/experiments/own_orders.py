@@ -59,7 +59,7 @@ def run_on_own_columns(
 
 def make_folds(rows: Rows, by_time: bool) -> Folds:
     """Whole periods if the test is the future, since that is the harder task; else whole groups."""
-    rarer = min(np.count_nonzero(rows.labels), np.count_nonzero(~rows.labels))
+    rarer = int(np.bincount(rows.labels, minlength=2).min())
     count = min(len(rows) // ENOUGH_ROWS, max(rarer // ENOUGH_POSITIVES, len(rows) // 250_000), 20)
     count, wanted = (count, [count - 1]) if count >= FOLDS else (FOLDS, list(range(FOLDS)))
 

@@ -1,1 +1,1 @@
-"""The models as scikit-learn pipelines (start with pipelines.py), and as plain arrays for saving."""
+"""The models as scikit-learn pipelines (start with pipelines.py), and as arrays for saving."""

@@ -166,7 +166,8 @@ def _trees(model: Any, inputs: Any, probes: _Probes) -> Trees:
     matrix = inputs.toarray() if sparse.issparse(inputs) else np.asarray(inputs, float)
     column_of = np.where(nodes["is_leaf"], -1, nodes["feature_idx"])
     limit, gaps_go_left = nodes["num_threshold"].copy(), nodes["missing_go_to_left"].astype(bool)
-    found, number = [], np.full(column_of.shape, -1, np.int32)
+    found: list[Input] = []
+    number = np.full(column_of.shape, -1, np.int32)
     for column in np.unique(column_of[column_of >= 0]).tolist():
         # The feature behind this column is the one whose probes change it.
         changes = [len(np.unique(matrix[span, column])) > 1 for span in probes.spans]

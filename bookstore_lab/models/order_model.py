@@ -103,7 +103,7 @@ def recalled(roles: Parts) -> tuple[Columns, FileFormat]:
 def _part(part: Parts) -> Linear | Trees:
     if "terms" in part:
         return Linear([Term(**term) for term in part["terms"]])
-    return Trees(**part | {"inputs": [Input(**one) for one in part["inputs"]]})
+    return replace(Trees(**part), inputs=[Input(**one) for one in part["inputs"]])
 
 
 def _try_out(scorer: FrozenModel) -> None:

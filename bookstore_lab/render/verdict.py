@@ -4,7 +4,7 @@ from bookstore_lab.decisions.baselines import TITLES
 from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS
 from bookstore_lab.render.wording import amount, judged_rows, nouns
 from bookstore_lab.results import BinaryResult, Section
-from bookstore_lab.spelling import money
+from bookstore_lab.spelling import in_words, money
 
 
 def section(result: BinaryResult) -> Section:
@@ -54,10 +54,6 @@ def evidence(result: BinaryResult) -> str:
         sentences.append(
             f"That is {amount(result, verdict.per_1000_rows)} for each 1,000 {noun.rows}."
         )
-    if verdict.rests_on_few_rows:
-        sentences.append(
-            f"A few {noun.rows} with large amounts decide it, so the interval may be too narrow."
-        )
     if verdict.rows_needed and not result.setup.preset:
         sentences.append(
             f"If the difference is as large as it looks, about {verdict.rows_needed:,} test "
@@ -66,7 +62,13 @@ def evidence(result: BinaryResult) -> str:
     sentences += _reversal(result)
     trivial = min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
     others = [n for n in ("rule", "biggest", trivial) if n in result.savings and n != rival]
-    return " ".join(sentences + [f"The {_saving(result, name)}" for name in others])
+    sentences += [f"The {_saving(result, name)}" for name in others]
+    if few := [TITLES[name] for name in (rival, *others) if name in verdict.rest_on_few_rows]:
+        sentences.append(
+            f"A few {noun.rows} with large amounts decide the saving over {in_words(few)}, so "
+            "the true range may be wider."
+        )
+    return " ".join(sentences)
 
 
 def _how_to_get_money(result: BinaryResult) -> str:

@@ -1,17 +1,22 @@
+import doctest
+import inspect
 import os
 import re
 import shlex
 import signal
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, shop
 from matplotlib import pyplot
 
+import bookstore_lab as lab
 from bookstore_lab import InputError
+from bookstore_lab.cli.commands import lab as program
 from bookstore_lab.cli.options import OPTIONS
 from bookstore_lab.files.outputs import write_all
 
@@ -49,7 +54,7 @@ def test_cancel_prints_the_posts_tables_in_order_and_writes_nothing(run):
     subjects = ["split", "0.5", "confusion", "rule", "sweep", "decision", "Calibration"]
     assert all(subject in title for subject, title in zip(subjects, titles, strict=True))
     assert "picked" in lines[0]
-    assert "cannot be told from zero" in " ".join(lines[lines.index("Verdict") :])
+    assert "could be luck" in " ".join(lines[lines.index("Verdict") :])
     assert max(map(len, lines)) <= 80
     assert all(line.isascii() and line.isprintable() for line in lines)
     assert list(Path().iterdir()) == []
@@ -65,6 +70,11 @@ def test_cancel_prints_the_posts_tables_in_order_and_writes_nothing(run):
         ("cancel --features ItemCount --miss-cost 4", ["--false-alarm-cost"]),
         ("cancel --capacity 5", ["--capacity", "share"]),
         ("cancel --seed -1", ["--seed"]),
+        ("cancel --orders o.csv --seed 1", ["--seed", "generated"]),
+        ("cancel --draws 1", ["--draws", "100"]),
+        ("cancel --value 9 --miss-cost 4", ["two ways"]),
+        ("cancel --miss-cost 2,5", ["--miss-cost", "2.5"]),
+        ("evaluate s.csv --label y --score p --capacity 30/day", ["--time"]),
         ("cancel --no-such-option", ["--no-such-option"]),
         ("topics --suspects list.doc", ["list.doc", ".xlsx"]),
         ("topics --html same --save same", ["two outputs"]),
@@ -128,6 +138,7 @@ def test_outputs_are_written_whole_or_not_at_all(tmp_path, failure, raised):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old"}
 
 
+@pytest.mark.slow
 def test_long_work_shows_progress_and_stops_cleanly(tmp_path):
     command = [*MODULE, "replicate", "--seeds", "9999", "--out", tmp_path / "figures"]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -156,9 +167,55 @@ def test_the_commands_of_the_own_data_page(run):
     assert 0.1 < flagged.flagged.mean() < 0.4
 
 
-def test_every_option_is_documented():
-    page = (ROOT / "docs" / "commands.md").read_text()
-    assert [name for name in OPTIONS if f"--{name.replace('_', '-')}" not in page] == []
+def named_options(text):
+    return set(re.findall(r"(?<![\w-])--([a-z][a-z-]*)", text))
+
+
+def test_every_option_is_in_the_table_of_options_and_no_doc_names_another(run):
+    real = {name.replace("_", "-") for name in OPTIONS}
+    tables = (ROOT / "docs" / "commands.md").read_text()
+    assert real - named_options(" ".join(re.findall(r"^\| (`.*?) \| ", tables, re.M))) == set()
+    others = {"help", "order-count", "review-count", "start"}
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
+        assert named_options(page.read_text()) - real - others == set(), page
+
+
+@pytest.mark.parametrize("command", ["cancel", "topics", "evaluate", "predict"])
+def test_every_option_is_also_a_keyword(command):
+    options = {parameter.name for parameter in program.commands[command].params}
+    keywords = set(inspect.signature(getattr(lab, command)).parameters)
+    assert options - keywords <= {"file", "config", "json", "out", "html", "save", "output"}
+
+
+def test_help_keeps_the_lab_apart_from_own_data(run):
+    text = run("cancel --help").out
+    assert text.index("The lab:") < text.index("--seed") < text.index("Your own data:")
+    assert text.index("Your own data:") < text.index("--orders FILE")
+    listed = re.findall(r"^  ([a-z][a-z-]+)  ", run("--help").out, re.M)
+    assert sorted(listed) == sorted(program.commands)
+
+
+def test_a_notebooks_plotting_backend_does_no_harm(tmp_path):
+    inherited = os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    subprocess.run([*MODULE, "cancel", "--draws=0", "--out", tmp_path], env=inherited, check=True)
+    assert (tmp_path / "07-confusion-threshold.png").exists()
+
+
+def test_a_second_run_leaves_no_stale_table(run):
+    shop(600).to_csv("s.csv", index=False)
+    command = "evaluate s.csv --label y --score risk --out found"
+    run(command, "--false-alarm-cost", 3, "--miss-cost", 40)
+    assert Path("found/evaluate-savings.csv").exists()
+    Path("found/evaluate-notes.csv").write_text("the user's own")
+    assert run(command).status == 0
+    assert not Path("found/evaluate-savings.csv").exists()
+    assert Path("found/evaluate-notes.csv").exists()
+
+
+@pytest.mark.parametrize("module", ["api.experiments", "api.evaluating", "api.using", "data.history", "data.splits", "data.customer_kfold"])
+def test_the_examples_in_the_docstrings(module):
+    failed, tried = doctest.testmod(import_module(f"bookstore_lab.{module}"))
+    assert tried and not failed
 
 
 def test_the_example_of_the_python_page(capsys):

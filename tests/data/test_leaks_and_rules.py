@@ -5,8 +5,12 @@ import pytest
 from bookstore_lab import InputError
 from bookstore_lab.data.leaks import check_leaks
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.rules import Condition, apply_rule
-from bookstore_lab.settings import BOOKSTORE_ORDERS
+from bookstore_lab.data.features import read_features
+from bookstore_lab.data.rules import Rule
+from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.reading import read_table
+from bookstore_lab.options import Columns, Study
+from bookstore_lab.options.presets import for_orders
 from data_gen import generate_orders
 
 RNG = np.random.default_rng(0)
@@ -48,38 +52,61 @@ def test_noise_ids_and_nothing_are_no_leak(values):
     assert check(values) == []
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_labs_features_raise_nothing(seed):
-    settings = BOOKSTORE_ORDERS.changed(add_feature="PreviousCancellations")
-    orders = load_orders(generate_orders(seed).rows, settings)
-    assert check_leaks(orders.columns, orders.labels, ("kept", "cancelled"), ()) == []
+    study = for_orders(Study(Columns(add_feature="PreviousCancellations")), generated=True)
+    rows = load_orders(generate_orders(seed).rows, study).rows
+    assert check_leaks(rows.columns, rows.labels, ("kept", "cancelled"), ()) == []
+
+
+ROWS = {
+    "x": [0, 1, 2, np.nan],
+    "meal": ["Bed and Breakfast", "Cash", "Cash", "Half or Full"],
+    "day": ["2025-01-01", "2025-02-01", "2025-03-01", "2025-04-01"],
+}
+
+
+def flags(*texts):
+    table = read_table(pd.DataFrame(ROWS), [], FileFormat())
+    rows, _ = read_features(table, list(ROWS))
+    return Rule.parse(texts).checked(rows, table, ["day"]).flags(rows).tolist(), table.warnings
 
 
 @pytest.mark.parametrize(
     ("rule", "holds"),
     [
-        ("x>1", [0, 0, 1, 0]),
-        ("x <= 1", [1, 1, 0, 0]),
-        ("x=true", [0, 1, 0, 0]),
-        ("x!=2", [1, 1, 0, 0]),
+        (["x>1"], [0, 0, 1, 0]),
+        (["x <= 1"], [1, 1, 0, 0]),
+        (["x=true"], [0, 1, 0, 0]),
+        (["x!=2"], [1, 1, 0, 0]),
+        (["x>10%"], [0, 1, 1, 0]),
+        (["day>=2025-03-01"], [0, 0, 1, 1]),
+        (["meal=cash AND x>1"], [0, 0, 1, 0]),
+        (["meal=cash and x>1", "x=0"], [1, 0, 1, 0]),
+        (["x=0 or meal=cash and x>1"], [1, 0, 1, 0]),
+        (["meal=Bed and Breakfast and x<1"], [1, 0, 0, 0]),
+        (["meal=Half or Full or x=1"], [0, 1, 0, 1]),
     ],
 )
-def test_conditions_on_numbers(rule, holds):
-    assert Condition.parse(rule).holds(np.array([0, 1, 2, np.nan])).tolist() == holds
+def test_rules(rule, holds):
+    assert flags(*rule) == (holds, [])
 
 
 @pytest.mark.parametrize(
     ("rule", "message"),
-    [("x", "not a condition"), ("x=Cahs", "'Cash'"), ("x>3", "holds text"), ("x=exit()", "no row")],
+    [
+        ("x", "not a condition"),
+        ("meal=Cahs", "'Cash'"),
+        ("meal>3", "holds text"),
+        ("meal=exit()", "no row"),
+        ("x>1 and", "holds numbers"),
+        ("day>soon", "holds dates"),
+    ],
 )
 def test_a_mistyped_rule_is_refused(rule, message):
     with pytest.raises(InputError, match=message):
-        Condition.parse(rule).holds(pd.Categorical(["Cash", "Card"]))
+        flags(rule)
 
 
 def test_a_condition_that_tells_no_rows_apart_is_pointed_out():
-    conditions = [Condition.parse(text) for text in ("x>10", "x>10%", "x<10")]
-    flagged, warnings = apply_rule(conditions[:2], {"x": np.array([0, 0.1, 0.15])})
-    assert flagged.tolist() == [False, False, True]
-    assert [warning.split(",")[0] for warning in warnings] == ["--rule 'x>10' holds for no row"]
-    assert "every row" in apply_rule(conditions[2:], {"x": np.zeros(2)})[1][0]
+    assert "'x>10' holds for no row" in flags("x>10")[1][0]

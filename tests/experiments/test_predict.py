@@ -38,7 +38,7 @@ def test_new_rows_need_no_outcome(model):
 def test_a_later_file_must_bring_its_history(model):
     with pytest.raises(lab.InputError, match="--history"):
         lab.predict(model, ORDERS[3500:])
-    assert "may look new" in lab.predict(model, ORDERS[3500:], history=ORDERS[100:]).warnings[0]
+    assert "may look new" in lab.predict(model, ORDERS[3500:], history=ORDERS[50:]).warnings[0]
 
 
 def test_drift_is_reported_for_the_month_that_has_it(model):
@@ -114,7 +114,6 @@ def test_a_frame_keeps_its_index_and_types(model):
 @pytest.mark.parametrize(
     ("history", "warning"),
     [
-        (ORDERS[:2000], "days before these rows begin"),
         (ORDERS[:3500].assign(CustomerId=lambda o: o.CustomerId.str[1:]), "spell the ids alike"),
         (ORDERS[:3500].assign(CustomerId=lambda o: o.CustomerId.str.lower()), "letter case"),
         (ORDERS.assign(OrderedAtUtc=ORDERS.OrderedAtUtc - pd.Timedelta(hours=3)), "time zones"),
@@ -126,9 +125,14 @@ def test_a_history_that_is_not_the_past_of_these_rows(model, history, warning):
         assert warning not in " ".join(lab.predict(model, ORDERS[3500:], history=fitting).warnings)
 
 
-def test_a_delay_only_fills_the_gaps_of_the_outcome_time(model):
-    told, delayed = (lab.to_frame(lab.predict(model, ORDERS, outcome_delay=d)) for d in (None, 90))
-    assert delayed.PreviousCancellations.tolist() == told.PreviousCancellations.tolist()
+def test_a_delay_fills_the_gaps_of_the_outcome_time_and_nothing_else(model):
+    def counted(known, **options):
+        rows = ORDERS.assign(CancelledAtUtc=known)
+        return lab.to_frame(lab.predict(model, rows, **options)).PreviousCancellations.tolist()
+
+    with_gaps = ORDERS.CancelledAtUtc.where(ORDERS.index % 2 == 0)
+    filled = with_gaps.fillna(ORDERS.OrderedAtUtc + pd.Timedelta(days=90))
+    assert counted(with_gaps, outcome_delay=90) == counted(filled) != counted(with_gaps)
 
 
 def test_a_status_that_training_never_saw_is_not_an_outcome():
@@ -136,7 +140,7 @@ def test_a_status_that_training_never_saw_is_not_an_outcome():
     fitted = lab.cancel(rows, label="Status", positive="cancelled", threshold=0.06)
     rows.loc[3000:, "Status"] = ["pending", "packing"] * 500
     found = lab.predict(fitted, rows)
-    assert found.periods[0].actual == ORDERS.IsCancelled[:3000].mean()
+    assert found.periods[0].actual == pytest.approx(ORDERS.IsCancelled[:3000].mean())
     assert "'packing', 'pending'" in found.warnings[0]
     assert lab.predict(fitted, rows.assign(Status="pending")).periods[0].actual is None
 

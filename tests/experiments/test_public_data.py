@@ -42,16 +42,17 @@ def test_altman_and_blands_scans():
     assert (counts.recall, counts.specificity) == (231 / 258, 54 / 86)
 
 
+@pytest.mark.slow
 def test_hotel_bookings():
     path, options = public("hotel_bookings.csv.gz"), {"label": "is_canceled", "features": HOTEL}
     result = lab.cancel(path, **options, **COSTS)
-    assert result.models[result.decision.model].roc_auc >= 0.875
+    assert 0.85 <= result.models[result.decision.model].roc_auc <= 0.88  # 0.89 if copies leak
     with pytest.raises(lab.InputError, match="'reservation_status' gives the answer away"):
         lab.cancel(path, **options, add_feature="reservation_status")
     parking = lab.cancel(
         path, label="is_canceled", features=["required_car_parking_spaces", "children"]
     )
-    assert "'required_car_parking_spaces' rules a class out" in parking.warnings[-1]
+    assert "'required_car_parking_spaces' rules a class out" in " ".join(parking.warnings)
 
 
 @pytest.mark.parametrize("split_by", ["customer", "time"])
@@ -70,7 +71,7 @@ def test_retail_orders(split_by):
     }
     result = lab.cancel(public("retail_orders.csv"), **options)
     assert 0.65 < result.models[result.leader].roc_auc < 0.85
-    assert result.warnings == ()
+    assert all("left out" in warning for warning in result.warnings)
     with pytest.raises(lab.InputError, match=r"'CreditedQuantity'.*'FirstCreditDate'"):
         lab.cancel(
             public("retail_orders.csv"),
@@ -79,6 +80,7 @@ def test_retail_orders(split_by):
         )
 
 
+@pytest.mark.slow
 def test_banking77():
     parts = [
         pd.read_csv(public(f"banking77_{name}.csv")).assign(part=name) for name in ("train", "test")

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics as reference
 
+from bookstore_lab.decisions.costs import RowCosts
 from bookstore_lab.metrics.calibration import calibration, suitable_edges, wilson
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import all_metrics
 from bookstore_lab.metrics.sweep import Sweep
-from bookstore_lab.metrics.thresholds import choose_threshold, extremes, worth_showing
-from bookstore_lab.settings import Costs
+from bookstore_lab.metrics.thresholds import cheapest_thresholds, extremes, shortened, worth_showing
 
 # Eleven possible scores, so nearly every row is tied with another.
 tied_rows = (
@@ -18,7 +18,7 @@ tied_rows = (
     .filter(lambda rows: len({label for label, _ in rows}) == 2)
     .map(lambda rows: (np.array([r[0] for r in rows]), np.array([r[1] / 10 for r in rows])))
 )
-any_costs = st.builds(Costs, *[st.sampled_from([0.1, 0.3, 1, 3, 40, 1000])] * 2)
+any_costs = st.builds(RowCosts, *[st.sampled_from([0.1, 0.3, 1, 3, 40, 1000])] * 2)
 
 
 def sweep_of(labels, scores):
@@ -46,25 +46,31 @@ def test_counts_agree_with_scikit_learn(rows, tenths):
     assert counts.f1 == pytest.approx(reference.f1_score(labels, flagged, zero_division=0))
 
 
-@given(tied_rows, any_costs, st.sampled_from([None, 0.1, 0.5]), st.sampled_from([None, 0.1]))
-def test_the_chosen_threshold_is_the_cheapest_of_all(rows, costs, capacity, step):
+@given(tied_rows, any_costs, st.sampled_from([None, 0.1]))
+def test_the_chosen_threshold_is_the_cheapest_and_of_equals_the_highest(rows, costs, step):
     labels, scores = rows
-    every = [Counts.of(labels, scores >= tenths / 10, costs) for tenths in range(12)]
-    allowed = [c for c in every if c.flagged <= (capacity or 1) * len(labels) + 1e-9]
-    threshold = choose_threshold(Sweep.of(*rows), extremes(True), costs, capacity, step)
-    chosen = Counts.of(labels, scores >= threshold, costs)
-    assert chosen in allowed
-    assert chosen.cost == pytest.approx(min(c.cost for c in allowed))
+    every = [scores >= tenths / 10 for tenths in range(12)]
+    bills = np.array([costs.total(labels, flagged) for flagged in every])
+    threshold = cheapest_thresholds(Sweep.of(*rows), extremes(True), step).at(costs.ratio)
+    highest = np.flatnonzero(np.isclose(bills, bills.min(), rtol=1e-13))[-1]
+    assert ((scores >= threshold) == every[highest]).all()
 
 
-@given(any_costs, st.sampled_from([None, 0.05]))
-def test_the_thresholds_shown_hold_the_cheapest_for_any_costs(costs, capacity):
+@given(any_costs)
+def test_the_thresholds_shown_hold_the_cheapest_for_any_costs(costs):
     rng = np.random.default_rng(0)
-    scores = rng.beta(1, 4, 20_000)
+    scores = rng.beta(1, 4, 5_000)
     sweep = Sweep.of(rng.random(len(scores)) < scores, scores)
-    shown = [*worth_showing(sweep, capacity, None), *extremes(True)]
-    assert choose_threshold(sweep, extremes(True), costs, capacity) in shown
+    shown = [*worth_showing(sweep, None), *extremes(True)]
+    assert shortened(cheapest_thresholds(sweep, extremes(True)).at(costs.ratio), sweep) in shown
     assert len(shown) < 400
+
+
+@given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=20))
+def test_a_shortened_threshold_flags_the_same_rows(scores):
+    scores = np.array(scores)
+    short = shortened(float(scores[0]), Sweep.of(np.arange(len(scores)) == 0, scores))
+    assert ((scores >= short) == (scores >= scores[0])).all()
 
 
 @pytest.mark.parametrize(
@@ -72,7 +78,7 @@ def test_the_thresholds_shown_hold_the_cheapest_for_any_costs(costs, capacity):
     [(204, 4861, 14583), (141, 1807, 7941), (100, 1088, 7424), (40, 433, 7859), (0, 5, 8175)],
 )
 def test_the_posts_sweep_costs(tp, fp, cost):
-    assert Counts(tp, fp, 204 - tp, 5096 - 204 - fp, Costs(3, 40)).cost == cost
+    assert RowCosts(3, 40).of_mistakes(fp, 204 - tp) == cost
 
 
 @pytest.mark.parametrize(
@@ -83,8 +89,8 @@ def test_the_posts_sweep_costs(tp, fp, cost):
     ],
 )
 def test_the_posts_decisions(cells, accuracy, precision, recall, cost):
-    c = Counts(*cells, Costs(3, 40))
-    found = (c.accuracy, c.precision, c.recall, c.cost)
+    c = Counts(*cells)
+    found = (c.accuracy, c.precision, c.recall, RowCosts(3, 40).of_mistakes(c.fp, c.fn))
     assert found == pytest.approx((accuracy, precision, recall, cost), abs=0.0005)
 
 
@@ -100,13 +106,7 @@ def test_nothing_flagged_has_no_precision():
 
 def test_the_exact_sweep_finds_a_gap_that_steps_miss():
     sweep = sweep_of([0, 0, 1, 1], [0, 0.061, 0.062, 1])
-    assert choose_threshold(sweep, extremes(True), Costs(3, 40)) == 0.062
-
-
-def test_a_capacity_alone_is_filled_and_ties_move_together():
-    sweep = sweep_of([0, 1, 0, 0, 1], [0.9, 0.8, 0.7, 0.7, 0.1])
-    assert choose_threshold(sweep, extremes(True), None, capacity=0.6) == 0.8
-    assert choose_threshold(sweep, extremes(True), None, capacity=0.8) == 0.7
+    assert cheapest_thresholds(sweep, extremes(True)).at(3 / 40) == 0.062
 
 
 @given(st.integers(0, 50), st.integers(1, 50))
