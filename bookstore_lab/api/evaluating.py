@@ -25,12 +25,12 @@ Named: TypeAlias = ArrayLike | Mapping[str, ArrayLike] | pd.DataFrame | None
 @with_helpful_errors
 def evaluate(
     data: Source | ArrayLike,
-    scores: Named: TypeAlias = None,
+    scores: Named = None,
     *,
     label: str | None = None,
     positive: object = None,
     score: Names = (),
-    class_scores: Named: TypeAlias = None,
+    class_scores: Named = None,
     predicted: Values = None,
     lower_is_riskier: bool = False,
     customer: Values = None,
