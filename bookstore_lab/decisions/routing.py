@@ -56,21 +56,20 @@ def precision_threshold(
     answered = correct + wrong
     surplus = correct - min_precision * answered  # right answers beyond those promised
 
-    # For independent rows this is Wilson's bound. Groups of like rows can only widen it.
-    independent = answered * min_precision * (1 - min_precision)
+    # This is Wilson's bound, widened where the rows of a group are alike.
     surest_first = np.argsort(-scores, kind="stable")
-    grouped = _running_variance(right[surest_first] - min_precision, groups[surest_first])
-    variance = np.maximum(independent, grouped[answered - 1])
+    inflation = _design_effect(right[surest_first] - min_precision, groups[surest_first])
+    variance = answered * min_precision * (1 - min_precision) * inflation[answered - 1]
     variance *= 1 + len(right) / (test_rows or len(right))
 
     safe = sweep.corners[surplus > STANDARD_ERRORS * np.sqrt(variance)]
     return float(safe[0]) if len(safe) else None
 
 
-def _running_variance(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """After each row, the sum of the squares of every group's total so far."""
+def _design_effect(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """After each row: the squares of the groups' totals so far, over the squares of the rows."""
     totals = pd.Series(values).groupby(groups, sort=False).cumsum().to_numpy()
-    return np.cumsum(totals**2 - (totals - values) ** 2)
+    return np.maximum(1, np.cumsum(totals**2 - (totals - values) ** 2) / np.cumsum(values**2))
 
 
 def judge_routing(

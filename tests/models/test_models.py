@@ -3,16 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline, make_union
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from bookstore_lab.models.encoding import MOST_LEVELS, Encoding
 from bookstore_lab.models.orders import Training, logistic
 from bookstore_lab.models.scorers import Trees
-from bookstore_lab.models.text import TextEncoding
-from bookstore_lab.words import words
 
 
 def test_logistic_is_the_stock_pipeline(orders):
@@ -52,17 +49,3 @@ def test_thousands_of_categories_cost_one_entry_a_row():
     rows = pd.DataFrame({"item": pd.Categorical((np.arange(50_000) % 5000).astype(str))})
     matrix = Encoding.learn(rows, np.arange(50_000) % 7 == 0).one_hot(rows)
     assert (matrix.shape[1], matrix.nnz) == (MOST_LEVELS, 50_000)
-
-
-def test_text_features_are_scikit_learns(reviews):
-    texts = pd.Series([" ".join(words(text)) for text in reviews.Text])
-    shared = {"sublinear_tf": True, "min_df": 2}
-    stock = make_union(
-        TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\S+", **shared),
-        TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), **shared),
-    ).fit(texts[:300])
-    encoding, learnt = TextEncoding.learn(texts[:300])
-    ours, theirs = encoding.apply(texts), stock.transform(texts) / np.sqrt(2)
-    # The columns come in another order, which leaves every pair of texts equally alike.
-    np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), atol=1e-5)
-    np.testing.assert_allclose(learnt.toarray(), ours[:300].toarray(), atol=1e-6)

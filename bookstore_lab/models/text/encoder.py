@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+import regex
 from joblib import cpu_count
 
 from bookstore_lab import progress
@@ -26,7 +28,13 @@ NETWORK_FILES = (
 MOST_TOKENS = 128  # the rest of a longer text is not read
 MOST_REMEMBERED = 2**17  # texts; choosing C and cross-validation meet each text several times
 BATCH = 256  # texts between two steps of the progress bar
-UNKNOWN_SHARE = 0.3  # a text with more unknown tokens than this is in a script it cannot read
+
+# Signs of a script that an encoder does not know, in a text's first SCRIPT_SAMPLE characters.
+SCRIPT_SAMPLE = 1_000
+UNKNOWN_SHARE = 0.3  # of the tokens
+SPELLED_OUT, FEWEST_LETTERS = 0.7, 10  # tokens for each letter, in a text of that many letters
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_ONE_CHARACTER_WORDS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 @dataclass(frozen=True)
@@ -97,14 +105,21 @@ class Encoder:
         return vector / np.linalg.norm(vector)
 
     def cannot_read(self, texts: Collection[str]) -> np.ndarray:
-        """Which texts are largely made of characters that the encoder does not know."""
-        shares = np.zeros(len(texts))
-        for row, text in enumerate(texts):
-            # Only letters are tried: an unknown emoji says nothing about the script.
-            letters = "".join(char if char.isalpha() else " " for char in text[:1000])
-            ids = self._tokenizer.encode(letters, add_special_tokens=False).ids
-            shares[row] = sum(token == self._unknown for token in ids) / max(1, len(ids))
-        return shares > UNKNOWN_SHARE
+        """Which texts are in a script that the encoder does not know."""
+        return np.array([self._is_foreign(text[:SCRIPT_SAMPLE]) for text in texts], dtype=bool)
+
+    def _is_foreign(self, text: str) -> bool:
+        if text.isascii():
+            return False
+        # Only letters are tried: an unknown emoji says nothing about the script.
+        found = _LETTERS.findall(text)
+        ids = self._tokenizer.encode(" ".join(found), add_special_tokens=False).ids
+        if sum(token == self._unknown for token in ids) > UNKNOWN_SHARE * len(ids):
+            return True
+        # An encoder may know a script's letters but none of its words, and so spell them out.
+        letters = len(unicodedata.normalize("NFD", "".join(found)))
+        is_spelled_out = letters >= FEWEST_LETTERS and len(ids) > SPELLED_OUT * letters
+        return is_spelled_out and not _ONE_CHARACTER_WORDS.search(text)
 
 
 def load_encoder(name: str) -> Encoder:

@@ -91,7 +91,9 @@ def _linear(model: Any, classes: list[str]) -> tuple[np.ndarray, np.ndarray]:
     if hasattr(model, "coef_"):
         coefficients, offsets = model.coef_, model.intercept_
     elif hasattr(model, "feature_log_prob_"):  # Naive Bayes is linear too.
-        coefficients, offsets = model.feature_log_prob_, model.class_log_prior_
+        # Taking off the mean changes no probability, and keeps more digits.
+        coefficients = model.feature_log_prob_ - model.feature_log_prob_.mean(axis=0)
+        offsets = model.class_log_prior_
     else:
         raise CannotFreeze(f"{type(model).__name__} has no form as plain arrays")
     seen = pd.Index(classes).get_indexer(model.classes_)

@@ -20,7 +20,7 @@ from bookstore_lab.models.text.recipe import Recipe, as_given, by_class, predict
 
 C_VALUES = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 FIRST_TRIED = (4, 5)  # places in C_VALUES
-NEAR_TIE = 0.01  # Of two values whose losses differ by less than this share, the smaller wins.
+NEAR_TIE = 0.02  # Of two values whose losses differ by less than this share, the smaller wins.
 MOST_TRAINING_ROWS = 1_000_000  # Each takes several kB while the model is fitted.
 
 

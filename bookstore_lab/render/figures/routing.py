@@ -17,7 +17,7 @@ NOISY_SHARE = 0.1  # The curve's start rests on few rows, so it does not set the
 
 def finding(result: BinaryResult | ClassesResult) -> tuple[str, str]:
     routing, verb = _routing(result), _verb(result)
-    detail = "Each point of the curve is one threshold, tried on rows that had no say in it."
+    detail = "Each point of the curve is one threshold."
     if routing.threshold is None:
         return f"No threshold can promise a precision of {promise(routing)}", detail
     if routing.precision is None:
@@ -36,7 +36,7 @@ def plot_routing(result: BinaryResult | ClassesResult, ax: Axes | None = None) -
     _, shares, precisions = np.array(routing.curve).T
     ax.plot(shares, precisions, color=BLUE)
     ax.axhline(routing.min_precision, color=MUTED, linestyle="--", linewidth=1.2)
-    label(ax, f"promised: {promise(routing)}", (1, routing.min_precision), (-2, 5), color=MUTED)
+    label(ax, f"promised: {promise(routing)}", (0, routing.min_precision), (6, -5), color=MUTED)
 
     lowest = [routing.min_precision, *precisions[shares >= NOISY_SHARE]]
     if routing.precision and routing.threshold is not None:
@@ -44,10 +44,12 @@ def plot_routing(result: BinaryResult | ClassesResult, ax: Axes | None = None) -
         ax.errorbar(
             *at, _arms(routing.precision), _arms(routing.share), "o", color=ORANGE, zorder=3
         )
-        label(ax, f"threshold {threshold(routing.threshold)}", at, (10, 10), color=ORANGE)
         lowest.append(routing.precision.low or at[1])
+        # The curve falls to the right, so there is room below the point on its left.
+        where = (at[0], lowest[-1]), (-4, -4) if at[0] > 0.4 else (4, -4)
+        label(ax, f"threshold {threshold(routing.threshold)}", *where, color=ORANGE)
     top = max(routing.min_precision, precisions.max())
-    margin = 0.08 * (top - min(lowest)) or 0.01
+    margin = 0.12 * (top - min(lowest)) or 0.01
     ax.set(xlim=(0, 1), ylim=(max(0, min(lowest) - margin), min(top + margin, 1 + margin / 4)))
     ax.set(xlabel=f"share of the rows {_verb(result)}", ylabel="precision")
     ax.xaxis.set_major_formatter(PercentFormatter(1))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from bookstore_lab.metrics.multiclass import Confusion, log_loss, suspect_labels
+from bookstore_lab.metrics.multiclass import Confusion, brier, log_loss, suspect_labels
 
 
 def test_the_posts_confusion_table():
@@ -21,6 +21,9 @@ def test_agrees_with_scikit_learn(seed):
     predicted = probabilities.argmax(axis=1)
     table = Confusion.of(labels, predicted, 5)
     assert (table.table == reference.confusion_matrix(labels, predicted)).all()
+    assert brier(labels, probabilities) == pytest.approx(
+        reference.brier_score_loss(labels, probabilities)
+    )
     assert [table.macro_accuracy, table.macro_f1, log_loss(labels, probabilities)] == pytest.approx(
         [
             reference.balanced_accuracy_score(labels, predicted),

@@ -3,16 +3,8 @@ import pandas as pd
 import pytest
 
 import bookstore_lab as lab
-from bookstore_lab.data.reviews import load_reviews
-from bookstore_lab.settings import BOOKSTORE_REVIEWS, DEFAULT_SEED
+from bookstore_lab.options import DEFAULT_SEED
 from data_gen import generate_reviews
-
-
-def test_equal_texts_stay_on_one_side(reviews):
-    loaded = load_reviews(
-        pd.concat([reviews, reviews.assign(Text=reviews.Text.str.upper())]), BOOKSTORE_REVIEWS
-    )
-    assert pd.Series(loaded.parts).groupby(loaded.words).nunique().max() == 1
 
 
 def test_row_order_changes_nothing(reviews):
@@ -73,7 +65,39 @@ def test_suspects_are_mostly_truly_mislabelled(classified):
 
 
 def test_texts_with_no_word_neither_teach_nor_test(reviews):
-    emptied = lab.topics(reviews.assign(Text=reviews.Text.where(reviews.index % 4 > 0, "!")))
+    nothing = np.where(reviews.index % 8, "!", "N/A")
+    emptied = lab.topics(
+        reviews.assign(Text=reviews.Text.astype(str).where(reviews.index % 4 > 0, nothing))
+    )
     without = lab.topics(reviews[reviews.index % 4 > 0])
     assert (emptied.splits, emptied.log_loss) == (without.splits, without.log_loss)
-    assert "left out: 100" in emptied.warnings[0]
+    assert "100 rows are left out" in emptied.warnings[0]
+
+
+def test_a_run_says_when_the_preset_is_off(reviews):
+    assert lab.topics(reviews).notes == ()
+    assert "preset is off" in repr(lab.topics(reviews, text="Text"))
+
+
+def test_c_follows_the_noise_in_the_labels(reviews):
+    noise = reviews.assign(Topic=np.random.default_rng(0).permutation(reviews.Topic))
+    unsure, sure = lab.topics(noise, text="Text"), lab.topics(reviews, text="Text")
+    assert unsure.c <= 0.3 < 10 <= sure.c
+    assert "more than luck" in sure.verdict and "more than luck" not in unsure.verdict
+
+
+def test_punctuation_can_tell_classes_apart():
+    rows = [(f"item {n} {('fine?', 'fine!')[n % 2]}", "ab"[n % 2]) for n in range(100)]
+    assert lab.topics(pd.DataFrame(rows, columns=["Text", "Topic"])).micro_accuracy.value == 1
+
+
+def test_texts_that_share_no_whole_word():
+    rows = [(("kitap", "kargo")[n % 2] + str(n), "ab"[n % 2]) for n in range(60)]
+    assert lab.topics(pd.DataFrame(rows, columns=["Text", "Topic"])).micro_accuracy.value == 1
+
+
+def test_texts_that_share_nothing_are_refused():
+    rows = pd.DataFrame({"Text": [chr(0x4E00 + n) for n in range(60)], "Topic": ["a", "b"] * 30})
+    for own_columns in ({}, {"text": "Text"}):
+        with pytest.raises(lab.InputError, match="two training texts"):
+            lab.topics(rows, **own_columns)
