@@ -19,7 +19,7 @@ class CustomerKFold(BaseCrossValidator):
 
     >>> folds = CustomerKFold(2).split(range(4), groups=["C1", "C2", "C1", "C3"])
     >>> [held_out.tolist() for _, held_out in folds]
-    [[0, 2], [1, 3]]
+    [[1, 3], [0, 2]]
     """
 
     __metadata_request__split = {"groups": True}  # noqa: RUF012

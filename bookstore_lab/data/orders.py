@@ -90,7 +90,7 @@ def load_orders(source: Source, study: Study) -> Orders:
     negative = str(table[str(columns.label)].cells[int(labels.argmin())])
     labels = split_plan.labels_at_the_cut(split, labels, known)
     rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None)
-    order = split_plan.in_order_of_parts(split, whole, groups.codes)
+    order = split_plan.in_order_of_parts(split, hash_rows([content, groups.codes]), whole)
     return Orders(
         rows.take(order),
         groups.take(order),

@@ -76,7 +76,8 @@ def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) 
 
     given = table[study.plan.split] if study.plan.split else None
     content = hash_rows([labels, *scores.values()])
-    others = [frame[name] for name in frame] + ([] if times is None else [times])
+    others = [values for _, values in frame.items() if (values != values.iloc[0]).any()]
+    others += [] if times is None else [times]
     whole = hash_rows([content, *others, *([split_plan.read_parts(given)] if given else [])])
     who = table[columns.customer] if columns.customer else None
     groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
@@ -95,7 +96,7 @@ def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) 
     rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
     labels = split_plan.labels_at_the_cut(split, labels, known)
     rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None, scores)
-    order = split_plan.in_order_of_parts(split, whole, groups.codes)
+    order = split_plan.in_order_of_parts(split, hash_rows([content, groups.codes]), whole)
     split = replace(split, parts=split.parts[order])
     warnings = list(dict.fromkeys(table.warnings + warnings))
     return Scores(rows.take(order), split, whole[order], kinds, rule, warnings)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab.data import splits
-from bookstore_lab.data.groups import Groups, hash_rows
+from bookstore_lab.data.groups import Groups
 from bookstore_lab.data.outcomes import OutcomeTimes
 from bookstore_lab.data.splits import PARTS, TEST, TRAIN, VALIDATION
 from bookstore_lab.errors import InputError
@@ -117,12 +117,11 @@ def mind_copies(split: Split, copies: np.ndarray | None, labels: np.ndarray) -> 
     ]
 
 
-def in_order_of_parts(split: Split, hashes: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The rows that are used: by part, and within a part in an order that looks random."""
-    key = split.parts.astype(np.uint64) << np.uint64(62) | hash_rows([hashes, groups]) >> np.uint64(
-        2
-    )
-    return np.argsort(key)[: np.count_nonzero(split.parts != LEFT_OUT)]  # LEFT_OUT sorts last
+def in_order_of_parts(split: Split, hashes: np.ndarray, tie_breaker: np.ndarray) -> np.ndarray:
+    """The rows that are used: by part, and within a part by their hashes, which looks random."""
+    # One 64-bit key sorts much faster than three: 2 bits, then 42, then 20. LEFT_OUT sorts last.
+    key = split.parts.astype(np.uint64) << 62 | hashes >> 22 << 20 | tie_breaker >> 44
+    return np.argsort(key)[: np.count_nonzero(split.parts != LEFT_OUT)]
 
 
 def deal_folds(

@@ -32,9 +32,9 @@ def assign_parts(for_test: np.ndarray, for_validation: np.ndarray) -> np.ndarray
 
 
 def split_by_customer(ids: Any) -> pd.Series:
-    """ "train", "validation" or "test" for each row, given the customer id of each row.
+    """Given each row's customer id, say "train", "validation" or "test" for each row.
 
-    >>> split_by_customer(["C00001", "C00003", "C00001"]).tolist()
+    >>> split_by_customer(["C00001", "C00004", "C00001"]).tolist()
     ['train', 'test', 'train']
     """
     ids = pd.Series(ids)

@@ -63,7 +63,7 @@ def evidence(result: BinaryResult) -> str:
     trivial = min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
     others = [n for n in ("rule", "biggest", trivial) if n in result.savings and n != rival]
     sentences += [f"The {_saving(result, name)}" for name in others]
-    if few := [TITLES[name] for name in (rival, *others) if name in verdict.rest_on_few_rows]:
+    if few := [TITLES[name] for name in verdict.rest_on_few_rows]:
         sentences.append(
             f"A few {noun.rows} with large amounts decide the saving over {in_words(few)}, so "
             "the true range may be wider."

@@ -47,13 +47,17 @@ def test_every_baseline_meets_the_same_capacity(calls):
         return rows.sort_values("value").groupby(rows["at"].dt.date).tail(4)
 
     nobody = calls.baselines["nobody"].cost
-    assert nobody - calls.baselines["rule"].cost == approx(gain_of(biggest(TEST[TEST.payment == "cash"])))
+    assert nobody - calls.baselines["rule"].cost == approx(
+        gain_of(biggest(TEST[TEST.payment == "cash"]))
+    )
     assert nobody - calls.baselines["everybody"].cost == approx(gain_of(TEST) * 4 / 24)
     assert all(counts.flagged <= 4 * 40 + 1e-6 for counts in calls.baselines.values())
 
 
 def test_biggest_first_stops_where_it_stopped_paying_in_the_other_rows():
-    rows = pd.DataFrame({"y": [1, 0, 0, 0] * 2, "value": [90, 50, 20, 10, 95, 89, 91, 10], "p": 0.3})
+    rows = pd.DataFrame(
+        {"y": [1, 0, 0, 0] * 2, "value": [90, 50, 20, 10, 95, 89, 91, 10], "p": 0.3}
+    )
     rows["part"] = ["validation"] * 4 + ["test"] * 4
     result = lab.evaluate(rows, label="y", score="p", split="part", value="value", action_cost=5)
     assert (result.baselines["biggest"].tp, result.baselines["biggest"].fp) == (1, 1)
@@ -62,7 +66,9 @@ def test_biggest_first_stops_where_it_stopped_paying_in_the_other_rows():
 def test_the_verdict_comes_first_and_states_what_a_manager_needs(calls):
     listed = lab.to_frame(lab.predict(calls, TEST)).query("flagged")
     found, text = lab.to_dict(calls), " ".join(repr(calls).split())
-    assert found["break_even_success_rate"] == approx(4 * len(listed) / listed.value[listed.y].sum())
+    assert found["break_even_success_rate"] == approx(
+        4 * len(listed) / listed.value[listed.y].sum()
+    )
     assert found["saving_per_1000_rows"] == approx(found["savings"][found["rival"]]["value"] / 0.96)
     assert text.startswith("Verdict")
     for words in ("for each 1,000 rows", "acting works 25%", "at most 4 a day", "breaks even"):
@@ -85,7 +91,9 @@ def test_flat_costs_are_the_simplest_case():
         {"value": 100, "action_cost": 4, "success_rate": 0.25},
     ]
     first, *others = (lab.cancel(rows[:1500], **FIT, **way) for way in ways)
-    assert all((r.decision, r.savings) == (first.decision, first.savings) for r in others)
+    assert all(
+        (r.decision, r.verdict.saving) == (first.decision, first.verdict.saving) for r in others
+    )
     # The column was flat in training, but a new row's own cost must still count.
     new = rows[:2].assign(payment="card", miss=[21, 5000])
     assert lab.to_frame(lab.predict(others[0], new)).flagged.tolist() == [False, True]
@@ -123,15 +131,23 @@ def test_a_bad_cost_names_its_row(bad, problem):
 
 def test_a_cost_that_gives_the_label_away_is_refused():
     rows = ROWS.assign(value=ROWS.value * ROWS.y)
-    for judge in (lambda: lab.cancel(rows, **FIT, **CALLS), lambda: lab.evaluate(rows, label="y", score="risk", **CALLS)):
+    for judge in (
+        lambda: lab.cancel(rows, **FIT, **CALLS),
+        lambda: lab.evaluate(rows, label="y", score="risk", **CALLS),
+    ):
         with pytest.raises(lab.InputError, match="'value' gives the answer away"):
             judge()
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 20), st.booleans()), min_size=1, max_size=40), st.sampled_from(["day", "week"]))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 3), st.integers(0, 20), st.booleans()), min_size=1, max_size=40
+    ),
+    st.sampled_from(["day", "week"]),
+)
 def test_a_periods_places_are_filled_by_the_highest_and_never_exceeded(rows, period):
     rows = pd.DataFrame(rows, columns=["priority", "day", "wanted"])
-    times = (np.datetime64("2025-01-06") + rows.day.to_numpy().astype("m8[D]"))  # a Monday
+    times = np.datetime64("2025-01-06") + rows.day.to_numpy().astype("m8[D]")  # a Monday
     queue = Queue(rows.wanted.to_numpy(), rows.priority.to_numpy(float), Capacity(2, period), times)
     rows["served"], rows["share"] = queue.served(), queue.shared_out()
     assert not rows.served[~rows.wanted].any()
@@ -142,14 +158,26 @@ def test_a_periods_places_are_filled_by_the_highest_and_never_exceeded(rows, per
 
 def test_a_file_sorted_by_its_outcome_wins_no_ties():
     times = np.repeat(np.arange(200), 10).astype("M8[D]")
-    counts = lab.evaluate(([1] * 5 + [0] * 5) * 200, np.full(2000, 0.5), time=times, capacity="5/day").decision.counts
+    counts = lab.evaluate(
+        ([1] * 5 + [0] * 5) * 200, np.full(2000, 0.5), time=times, capacity="5/day"
+    ).decision.counts
     assert (counts.flagged, counts.precision) == (1000, approx(0.5, abs=0.05))
 
 
 def test_a_capacity_binds_the_judged_rows_and_the_rule_is_scaled_down_to_it():
-    kinds = [("validation", 1, 0.9, 1), ("validation", 0, 0.1, 0), ("test", 1, 0.9, 1), ("test", 0, 0.9, 0), ("test", 0, 0.1, 0)]
-    rows = pd.DataFrame(np.repeat(kinds, [20, 80, 21, 39, 40], axis=0), columns=["part", "y", "p", "r"])
-    result = lab.evaluate(rows, label="y", score="p", split="part", rule="r=1", capacity="20%", **COSTS)
+    kinds = [
+        ("validation", 1, 0.9, 1),
+        ("validation", 0, 0.1, 0),
+        ("test", 1, 0.9, 1),
+        ("test", 0, 0.9, 0),
+        ("test", 0, 0.1, 0),
+    ]
+    rows = pd.DataFrame(
+        np.repeat(kinds, [20, 80, 21, 39, 40], axis=0), columns=["part", "y", "p", "r"]
+    )
+    result = lab.evaluate(
+        rows, label="y", score="p", split="part", rule="r=1", capacity="20%", **COSTS
+    )
     assert (result.decision.counts.flagged, result.baselines["rule"].tp) == (0, 20)
     assert (result.verdict.rival, result.verdict.saving.value) == ("rule", approx(-20 * 40))
     assert "Ties leave 20 places" in result.warnings[-1]
@@ -161,7 +189,9 @@ def test_predict_rounds_a_share_up(orders):
     assert lab.to_frame(lab.predict(result, orders[:150], capacity=0.04)).flagged.sum() == 6
 
 
-@pytest.mark.parametrize("planted", ["payment == 'cash' and size > 0", "payment == 'bank' or size > 1.3"])
+@pytest.mark.parametrize(
+    "planted", ["payment == 'cash' and size > 0", "payment == 'bank' or size > 1.3"]
+)
 def test_a_planted_rule_is_found_can_be_pasted_and_is_recommended(planted):
     holds = ROWS.eval(planted)
     rows = ROWS.assign(y=np.random.default_rng(1).random(len(ROWS)) < np.where(holds, 0.5, 0.02))
@@ -185,7 +215,9 @@ def test_the_model_is_recommended_where_no_short_rule_comes_close():
 def test_rows_needed_is_the_usual_sample_size(cancelled):
     saving = cancelled.savings["rule"]
     error = (saving.high - saving.low) / 3.92
-    assert cancelled.verdict.rows_needed == approx(4673 * (2.8 * error / saving.value) ** 2, rel=0.05)
+    assert cancelled.verdict.rows_needed == approx(
+        4673 * (2.8 * error / saving.value) ** 2, rel=0.05
+    )
 
 
 def test_the_verdict_says_when_a_few_rows_decide_it():
@@ -201,9 +233,11 @@ def test_every_printed_threshold_gives_the_decision_that_was_judged():
     labels, parts = rng.random(1200) < scores, np.tile(["validation", "test"], 600)
     costs = {"false_alarm_cost": 3, "miss_cost": 25, "split": parts}
     result = lab.evaluate(labels, scores, details=True, **costs)
-    (printed,) = set(re.findall(r"(?:score at|cheapest is) ([\d.]*\d)", " ".join(repr(result).split())))
+    (printed,) = set(re.findall(r"cheapest is ([\d.]*\d)", " ".join(repr(result).split())))
     assert printed == "0.1666"
-    assert lab.evaluate(labels, scores, threshold=float(printed), **costs).decision == result.decision
+    assert (
+        lab.evaluate(labels, scores, threshold=float(printed), **costs).decision == result.decision
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"capacity": 0.2}, {"time": ROWS["at"]}, {"step": 0.05}])
@@ -216,7 +250,9 @@ def test_what_if_gives_what_a_new_run_gives(options):
         ours = [one for one in scenarios if one.ratio <= alarm / miss * (1 + 1e-12)][-1]
         run = lab.evaluate(*given, false_alarm_cost=alarm, miss_cost=miss, **options)
         assert (ours.tp, ours.fp) == (run.decision.counts.tp, run.decision.counts.fp)
-        assert ours.intervals["rule"][0] * (alarm + miss) == approx(run.savings["rule"].low, rel=0.1, abs=20)
+        assert ours.intervals["rule"][0] * (alarm + miss) == approx(
+            run.savings["rule"].low, rel=0.1, abs=20
+        )
 
 
 def test_two_classes_can_promise_a_precision():

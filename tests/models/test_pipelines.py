@@ -52,7 +52,9 @@ def test_own_pipelines_take_a_frame_as_pandas_reads_it(tmp_path):
 
 def test_a_meaningless_postcode_costs_the_trees_little(cancelled):
     rows = generate_orders(DEFAULT_SEED).rows
-    rows["Postcode"] = np.char.add("P", np.random.default_rng(0).integers(800, size=len(rows)).astype(str))
+    rows["Postcode"] = np.char.add(
+        "P", np.random.default_rng(0).integers(800, size=len(rows)).astype(str)
+    )
     lab_trees = lab.cancel(rows, add_feature="Postcode", draws=0).models["trees"]
     assert lab_trees.roc_auc > cancelled.models["trees"].roc_auc - 0.02
     features = ["PaymentMethod", "HasBackorderItem", "IsCampaign"]
@@ -66,7 +68,9 @@ def test_a_meaningless_postcode_costs_the_trees_little(cancelled):
 def test_thousands_of_categories_are_all_learnt():
     rng = np.random.default_rng(0)
     sku, risk = rng.integers(1500, size=30_000), rng.choice([0.03, 0.5], 1500)
-    rows = pd.DataFrame({"sku": np.char.add("S", sku.astype(str)), "y": rng.random(30_000) < risk[sku]})
+    rows = pd.DataFrame(
+        {"sku": np.char.add("S", sku.astype(str)), "y": rng.random(30_000) < risk[sku]}
+    )
     result = lab.cancel(rows, label="y", features="sku", draws=0)
     best = roc_auc_score(rows.y, risk[sku])
     assert [model.roc_auc for model in result.models.values()] == approx([best] * 3, abs=0.015)
@@ -87,20 +91,30 @@ def test_early_stopping_holds_out_whole_customers(monkeypatch):
 
 
 def encoded_by(categories, numbers, model):
-    return make_pipeline(make_column_transformer((categories, ["payment"]), (numbers, ["size"])), model)
+    return make_pipeline(
+        make_column_transformer((categories, ["payment"]), (numbers, ["size"])), model
+    )
 
 
 SAVED = {
     "balanced": LogisticRegression(class_weight="balanced"),
     "boosted": HistGradientBoostingClassifier(max_iter=20, max_leaf_nodes=64, min_samples_leaf=3),
     "own linear": encoded_by(OneHotEncoder(), RobustScaler(), LogisticRegression()),
-    "own trees": encoded_by(OrdinalEncoder(), RobustScaler(), HistGradientBoostingClassifier(max_iter=9)),
+    "own trees": encoded_by(
+        OrdinalEncoder(), RobustScaler(), HistGradientBoostingClassifier(max_iter=9)
+    ),
 }
 REFUSED = {
     "forest": RandomForestClassifier(10, min_samples_leaf=20, random_state=0),
-    "calibrated": CalibratedClassifierCV(encoded_by(OneHotEncoder(), "passthrough", LinearSVC()), cv=2),
+    "calibrated": CalibratedClassifierCV(
+        encoded_by(OneHotEncoder(), "passthrough", LinearSVC()), cv=2
+    ),
     "curved": encoded_by(OneHotEncoder(), FunctionTransformer(np.arcsinh), LogisticRegression()),
-    "categorical": encoded_by(OrdinalEncoder(), "passthrough", HistGradientBoostingClassifier(max_iter=5, categorical_features=[0])),
+    "categorical": encoded_by(
+        OrdinalEncoder(),
+        "passthrough",
+        HistGradientBoostingClassifier(max_iter=5, categorical_features=[0]),
+    ),
 }
 
 
@@ -119,7 +133,9 @@ def test_anyones_estimator_is_judged_and_saved_exactly_or_refused(name, tmp_path
     else:
         lab.save(result, tmp_path / "m")
     model = result if name in REFUSED else tmp_path / "m"
-    assert lab.to_frame(lab.predict(model, rows)).probability.to_numpy() == approx(expected, abs=1e-9)
+    assert lab.to_frame(lab.predict(model, rows)).probability.to_numpy() == approx(
+        expected, abs=1e-9
+    )
 
 
 @pytest.mark.parametrize("leaves", [2, 16, 32, 64])
@@ -130,17 +146,28 @@ def test_frozen_trees_agree_on_limits_beyond_the_range_and_in_gaps(leaves):
     rows.loc[labels & (rng.random(3000) < 0.2), "c"] = np.nan
     trees = HistGradientBoostingClassifier(max_iter=6, max_leaf_nodes=leaves, min_samples_leaf=5)
     models = {"bare": make_pipeline(trees), "scaled": trees}
-    new = pd.concat([rows, rows + 0.005, rows * 9, rows.mask(rng.random(rows.shape) < 0.3)]).dropna(how="all")
+    new = pd.concat(
+        [rows, (rows + 0.005).round(3), rows * 9, rows.mask(rng.random(rows.shape) < 0.3)]
+    ).dropna(how="all")
     for name, model in models.items():
-        result = lab.cancel(rows.assign(y=labels), label="y", features=list("abc"), threshold=0.5, models={name: model}, draws=0)
+        result = lab.cancel(
+            rows.assign(y=labels),
+            label="y",
+            features=list("abc"),
+            threshold=0.5,
+            models={name: model},
+            draws=0,
+        )
         assert type(result.model.scorer).__name__ == "FrozenModel"
         expected = result.estimators[name].predict_proba(new)[:, 1]
-        assert (np.abs(result.model.scorer.predict_proba(new) - expected) > 1e-12).mean() <= (name == "scaled") * 0.1
+        assert result.model.scorer.predict_proba(new) == approx(expected, abs=1e-12)
 
 
 def test_in_the_lab_the_sweep_and_the_bands_follow_a_models_scores(cancelled):
     result = lab.cancel(models={"balanced": SAVED["balanced"]})
-    assert result.models["balanced"].roc_auc == approx(cancelled.models["logistic"].roc_auc, abs=0.01)
+    assert result.models["balanced"].roc_auc == approx(
+        cancelled.models["logistic"].roc_auc, abs=0.01
+    )
     assert 0.4 < result.decision.threshold < 0.7
     assert all(band.rows < 1500 for band in result.models["balanced"].calibration)
     assert "\n     0.02" not in repr(result)
@@ -154,7 +181,13 @@ def test_a_classifier_without_probabilities_is_refused():
 def test_the_first_reason_is_the_planted_cause():
     rng, count = np.random.default_rng(0), 4000
     rows = shop(count).assign(night=rng.random(count) < 0.1, other=rng.random(count))
-    causes = pd.DataFrame({"payment is cash": rows.payment == "cash", "night is true": rows.night, "size is ": rows["size"] > 1.3})
+    causes = pd.DataFrame(
+        {
+            "payment is cash": rows.payment == "cash",
+            "night is true": rows.night,
+            "size is ": rows["size"] > 1.3,
+        }
+    )
     rows["y"] = rng.random(count) < np.where(causes.any(axis=1), 0.4, 0.02)
     result = lab.cancel(rows, **OWN | {"features": ["other", "size", "night", "payment"]})
     listed = lab.to_frame(lab.predict(result, rows, reasons=True))
@@ -168,5 +201,7 @@ def test_a_linear_models_reason_is_its_weight_times_the_distance_from_typical(ca
     rows = lab.add_history(generate_orders(1, 50).rows)
     scorer, fitted = cancelled.model.scorer, cancelled.estimators["logistic"]
     features = rows[list(scorer.schema.kinds)]
-    expected = fitted.decision_function(features) - fitted.decision_function(features.assign(PaymentMethod="CreditCard"))
+    expected = fitted.decision_function(features) - fitted.decision_function(
+        features.assign(PaymentMethod="CreditCard")
+    )
     assert risk_added(scorer, features)[:, 0] == approx(expected)
