@@ -71,7 +71,7 @@ def load_classified(table: Table, study: Study, named: ScoreColumns) -> Classifi
     if not (study.goal.min_precision or plan.split_by):  # Nothing is chosen, so all rows can judge.
         plan = replace(plan, split_by="customer")
     split = split_plan.make_split(plan, groups, given=given, times=times, fits=False)
-    order = split_plan.in_order_of_parts(split, content, np.zeros(len(content), np.int8))
+    order = split_plan.in_order_of_parts(split, content, content)
     rows = replace(rows, groups=groups.codes, texts=texts.raw if texts else None)
     warnings = list(dict.fromkeys(table.warnings + groups.warnings + split.warnings))
     split = replace(split, parts=split.parts[order])

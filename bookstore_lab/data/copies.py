@@ -18,7 +18,11 @@ FEWEST_KINDS = 50  # A file with fewer different rows than this repeats them by 
 
 
 def find_copies(
-    features: pd.DataFrame, labels: np.ndarray, table: Table, ignored: list[str], by_features: bool
+    features: pd.DataFrame,
+    labels: np.ndarray,
+    table: Table,
+    ignored: list[str | None],
+    by_features: bool,
 ) -> np.ndarray | None:
     """A code for each row, shared by its copies; None if there are no copies.
 
@@ -32,7 +36,7 @@ def find_copies(
     rows, sets = _equal_rows(seen, np.arange(len(labels)))
     if not len(rows):
         return None
-    keys = set(map(header_key, ignored))
+    keys = set(map(header_key, filter(None, ignored)))
     names = table.cells.column_names
     whole = [
         c for n, c in zip(names, table.cells.columns, strict=True) if header_key(n) not in keys

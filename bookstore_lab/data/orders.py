@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from bookstore_lab import progress
-from bookstore_lab.data import outcomes, split_plan
+from bookstore_lab.data import outcomes
+from bookstore_lab.data.arranging import Identity, arrange
 from bookstore_lab.data.copies import find_copies, is_continuous
 from bookstore_lab.data.features import read_cost_columns, read_features, refuse_roles_as_features
-from bookstore_lab.data.groups import Groups, hash_rows, identify
+from bookstore_lab.data.groups import Groups
 from bookstore_lab.data.history_columns import Timeline, count_history, history_to_count
 from bookstore_lab.data.line_items import without_further_lines
 from bookstore_lab.data.rows import Rows
@@ -24,7 +25,7 @@ from bookstore_lab.options import HISTORY_FEATURES, Columns, Study
 
 @dataclass(frozen=True)
 class Orders:
-    """Sorted by part, and within it by a hash, so that the order of the file never matters."""
+    """The rows are sorted by part: training first, and the test last."""
 
     rows: Rows
     groups: Groups
@@ -65,36 +66,25 @@ def load_orders(source: Source, study: Study) -> Orders:
     known = None if times is None else outcomes.read_outcome_times(table, columns, labels, times)
 
     seen = frame[[name for name in features if name in read]]
-    content = hash_rows([labels, *(values for _, values in seen.items())])
-    others = [frame[name] for name in frame if name not in seen]
-    others += [times] if times is not None else []
-    others += [split_plan.read_parts(table[study.plan.split])] if study.plan.split else []
-    whole = hash_rows([content, *others])
-    who = table[columns.customer] if columns.customer else None
-    groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
-    frame = frame.assign(**count_history(table, columns, counted, groups.codes, times, known))
+    content = [labels, *(values for _, values in seen.items())]
+    identity = Identity.of(
+        table, columns, study.plan, content, frame.drop(columns=list(seen)), times
+    )
+    customers = identity.customers.codes
+    frame = frame.assign(**count_history(table, columns, counted, customers, times, known))
+    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
+    rows = Rows(labels, customers, frame, times, rule.flags(frame) if rule else None)
 
     # Which rows teach, and which judge. The preset keeps the post's split as it is.
-    ignored = [name for name in (columns.label, study.plan.split) if name]
     by_features = len(seen.columns) > 1 or any(is_continuous(seen[name]) for name in seen)
+    ignored = [columns.label, study.plan.split]
     copies = None if study.preset else find_copies(seen, labels, table, ignored, by_features)
-    groups = groups if copies is None else groups.joined_by(copies)
-    given = table[study.plan.split] if study.plan.split else None
-    split = split_plan.make_split(
-        study.plan, groups, given=given, times=times, outcomes=known, preset=study.preset
-    )
-    warnings = groups.warnings + split_plan.mind_copies(split, copies, labels)
-    warnings += split.warnings + split_plan.shared_customer_warnings(split, groups)
-
-    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
+    arranged = arrange(table, rows, identity, copies, known, study.plan, study.preset)
     negative = str(table[str(columns.label)].cells[int(labels.argmin())])
-    labels = split_plan.labels_at_the_cut(split, labels, known)
-    rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None)
-    order = split_plan.in_order_of_parts(split, hash_rows([content, groups.codes]), whole)
     return Orders(
-        rows.take(order),
-        groups.take(order),
-        replace(split, parts=split.parts[order]),
+        arranged.rows,
+        arranged.groups,
+        arranged.split,
         {name: kinds.get(name, "number") for name in features},
         rule,
         [name for name in counted if name in features],
@@ -102,7 +92,7 @@ def load_orders(source: Source, study: Study) -> Orders:
         table.spelling(),
         None if times is None else Timeline.of(times),
         known.wait_days if known else None,
-        list(dict.fromkeys(table.warnings + warnings)),
+        list(dict.fromkeys(table.warnings)),
     )
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.data import outcomes, split_plan
+from bookstore_lab.data import outcomes
+from bookstore_lab.data.arranging import Identity, arrange
 from bookstore_lab.data.copies import find_copies, is_continuous
 from bookstore_lab.data.features import read_cost_columns, read_features
-from bookstore_lab.data.groups import hash_rows, identify
 from bookstore_lab.data.rows import Rows
 from bookstore_lab.data.rules import Rule
 from bookstore_lab.data.split_plan import Split
@@ -24,8 +24,6 @@ ROUNDING = 1e-3  # A probability may lie this far outside 0 to 1, and is then cl
 
 @dataclass(frozen=True)
 class Scores:
-    """Sorted by part, and within it by a hash, so that the order of the file never matters."""
-
     rows: Rows
     split: Split
     hashes: np.ndarray  # of each row's content, without its customer's id
@@ -74,32 +72,19 @@ def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) 
             "taken to be final."
         )
 
-    given = table[study.plan.split] if study.plan.split else None
-    content = hash_rows([labels, *scores.values()])
-    others = [values for _, values in frame.items() if (values != values.iloc[0]).any()]
-    others += [] if times is None else [times]
-    whole = hash_rows([content, *others, *([split_plan.read_parts(given)] if given else [])])
-    who = table[columns.customer] if columns.customer else None
-    groups = identify(who, content, columns.no_customer, columns.allow_customer, whole)
-    ignored = [name for name in (columns.label, study.plan.split) if name]
-    seen = pd.DataFrame(scores)
+    identity = Identity.of(table, columns, study.plan, [labels, *scores.values()], frame, times)
+    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
+    flags = rule.flags(frame) if rule else None
+    rows = Rows(labels, identity.customers.codes, frame, times, flags, scores)
+    seen, ignored = pd.DataFrame(scores, copy=False), [columns.label, study.plan.split]
     copies = find_copies(seen, labels, table, ignored, any(is_continuous(seen[n]) for n in seen))
-    groups = groups if copies is None else groups.joined_by(copies)
-
     plan = (
         study.plan if chooses or study.plan.split_by else replace(study.plan, split_by="customer")
     )
-    split = split_plan.make_split(
-        plan, groups, given=given, times=times, outcomes=known, fits=False
+    found = arrange(table, rows, identity, copies, known, plan, fits=False)
+    return Scores(
+        found.rows, found.split, found.hashes, kinds, rule, [*dict.fromkeys(table.warnings)]
     )
-    warnings = groups.warnings + split_plan.mind_copies(split, copies, labels) + split.warnings
-    rule = rule.checked(frame, table, [name for name in kinds if kinds[name] == "time"])
-    labels = split_plan.labels_at_the_cut(split, labels, known)
-    rows = Rows(labels, groups.codes, frame, times, rule.flags(frame) if rule else None, scores)
-    order = split_plan.in_order_of_parts(split, hash_rows([content, groups.codes]), whole)
-    split = replace(split, parts=split.parts[order])
-    warnings = list(dict.fromkeys(table.warnings + warnings))
-    return Scores(rows.take(order), split, whole[order], kinds, rule, warnings)
 
 
 def read_score(column: Column) -> np.ndarray:

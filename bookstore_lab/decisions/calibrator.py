@@ -8,7 +8,7 @@ from bookstore_lab.metrics.log_odds import Recalibration, logit, sigmoid
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.metrics.thresholds import Ladder, convex_hull
 
-MOST_ROWS = 10_000  # of each class, evenly spaced, to fit the sigmoid on
+MOST_ROWS = 5_000  # of each class, evenly spaced, to fit the sigmoid on
 
 # With flat costs, the break-even risk is rounded to one of these: two digits of its distance
 # from 0 or from 1. The threshold is then easy to quote, and a page can hold every decision.
@@ -60,15 +60,25 @@ def _sigmoid(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
     labels, scores = np.repeat([1.0, 0.0], sizes), np.concatenate(samples)
     centre, spread = np.median(scores), scores.std() or 1.0
 
-    def as_log_odds(values: np.ndarray) -> np.ndarray:
-        return logit(values) if sweep.holds_probabilities else (values - centre) / spread
-
-    curve = Recalibration.fit(as_log_odds(scores), labels, weights, slope_pull=1)
-    log_odds = curve.transform(as_log_odds(scores))
-    fit = -weights @ np.logaddexp(0, np.where(labels == 1, -log_odds, log_odds))
     grid = np.linspace(0, 1, 101) if sweep.holds_probabilities else np.zeros(0)
     points = np.union1d(sweep.landmarks(100), grid)
-    return points, sigmoid(curve.transform(as_log_odds(points))), float(fit)
+
+    def as_given(values: np.ndarray) -> np.ndarray:
+        return logit(values) if sweep.holds_probabilities else (values - centre) / spread
+
+    def by_rank(values: np.ndarray) -> np.ndarray:
+        at_least = sum(sweep.flagged_at(values)) + sum(
+            sweep.flagged_at(np.nextafter(values, np.inf))
+        )
+        return -logit((at_least / 2 + 0.5) / (sweep.rows + 1))
+
+    fits = []
+    for as_log_odds, head_start in [(as_given, 1), (by_rank, 0)]:  # Ranks suit skewed scores.
+        curve = Recalibration.fit(inputs := as_log_odds(scores), labels, weights, slope_pull=1)
+        towards_truth = curve.transform(inputs) * (2 * labels - 1)
+        fit = head_start - float(weights @ np.logaddexp(0, -towards_truth))
+        fits.append((points, sigmoid(curve.transform(as_log_odds(points))), fit))
+    return max(fits, key=lambda found: found[2])
 
 
 def _isotonic(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:

@@ -233,7 +233,7 @@ def test_every_printed_threshold_gives_the_decision_that_was_judged():
     labels, parts = rng.random(1200) < scores, np.tile(["validation", "test"], 600)
     costs = {"false_alarm_cost": 3, "miss_cost": 25, "split": parts}
     result = lab.evaluate(labels, scores, details=True, **costs)
-    (printed,) = set(re.findall(r"cheapest is ([\d.]*\d)", " ".join(repr(result).split())))
+    (printed,) = re.findall(r"^score at (\S+)", repr(result), re.M)
     assert printed == "0.1666"
     assert (
         lab.evaluate(labels, scores, threshold=float(printed), **costs).decision == result.decision
