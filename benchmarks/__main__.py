@@ -1,24 +1,38 @@
 """python -m benchmarks [NAME ...] prints the table of docs/speed.md."""
 
+import subprocess
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.commands import PORT_FILE
+from benchmarks.timing import SHARED
 
-# Processes go first, while this one is small: a child's peak memory starts from its parent's.
-NEED_THE_PORT = ["lab_size", "big_orders", "big_topics", "evaluate"]
-BENCHMARKS = dict.fromkeys([*NEED_THE_PORT, "page", "cores", "scaling"], "commands")
-BENCHMARKS |= dict.fromkeys(["sweep", "draws", "intervals", "suspects"], "libraries")
+# A star marks those that need the reference programs or the public data.
+MODULES = {
+    "commands": "lab_size* big_orders* own_columns* daily_predict evaluate* page cores scaling",
+    "libraries": "sweep draws reasons suspects",
+    "honesty": "intervals long_tails false_wins rows_needed",
+    "money": "costs_by_row* call_list* regret",
+    "texts": "big_topics* banking* few_labels* promise* other_languages*",
+}
+BENCHMARKS = {
+    name.rstrip("*"): (module, name.endswith("*"))
+    for module, names in MODULES.items()
+    for name in names.split()
+}
 
 wanted = sys.argv[1:] or list(BENCHMARKS)
 if not set(wanted) <= BENCHMARKS.keys():
     sys.exit(f"Choose from: {' '.join(BENCHMARKS)}")
-print("| Work | Ours | Beside | Result | Target | Met |\n| --- | --- | --- | --- | --- | --- |")
-with tempfile.TemporaryDirectory() as folder:
-    for name in filter(wanted.__contains__, BENCHMARKS):
-        if name in NEED_THE_PORT and not PORT_FILE.exists():
-            print(f"Skipped {name}: the plain port is not in ../shared/baseline.", file=sys.stderr)
-        else:
-            getattr(import_module(f"benchmarks.{BENCHMARKS[name]}"), name)(Path(folder))
+if len(wanted) > 1:
+    print("| Work | Ours | Beside | Result | Target | Met |\n" + "| --- " * 6 + "|", flush=True)
+    # Each gets a fresh process, because a child's peak memory starts from its parent's.
+    sys.exit(max(subprocess.call([sys.executable, "-m", "benchmarks", name]) for name in wanted))
+
+module, needs_shared = BENCHMARKS[wanted[0]]
+if needs_shared and not SHARED.exists():
+    print(f"Skipped {wanted[0]}: ../shared is not there.", file=sys.stderr)
+else:
+    with tempfile.TemporaryDirectory() as folder:
+        getattr(import_module(f"benchmarks.{module}"), wanted[0])(Path(folder))

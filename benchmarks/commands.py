@@ -2,12 +2,21 @@
 
 import json
 import os
-import subprocess
 import sys
 
-from benchmarks.timing import LAB, ROOT, process, report, report_ratio, side_by_side
+from benchmarks.timing import (
+    LAB,
+    ROOT,
+    SHARED,
+    environment,
+    process,
+    release,
+    report,
+    report_ratio,
+    side_by_side,
+)
 
-PORT_FILE = ROOT.parent / "shared" / "baseline" / "plain_port.py"
+PORT_FILE = SHARED / "baseline" / "plain_port.py"
 PORT = [sys.executable, PORT_FILE]
 SCORED = [
     "--label=label",
@@ -54,17 +63,44 @@ def big_orders(folder):
     report_ratio("`cancel`, 2.4 million orders", ours, "port", port, 2, leaner, ", no more memory")
 
 
-def big_topics(folder):
-    path = made(folder, "texts", 100_000)
-    ours = [*LAB, "topics", "--reviews", path, "--split=Part", "--json"]
-    port, *runs = side_by_side(
-        process(*PORT, "topics", path), process(*ours), process(*ours, "--text=Text"), rounds=1
+def own_columns(folder):
+    python = environment("lightgbm", "lightgbm", "pandas", "pyarrow", "scikit-learn")
+    path = made(folder, "priced", 1_000_000)
+    with path.open() as file:
+        features = file.readline().split(",Label")[0]
+    roles = ["--label=Label", "--false-alarm-cost=FalseAlarmCost", "--miss-cost=MissCost"]
+    theirs, ours = side_by_side(
+        process(python, SHARED / "baseline" / "money_peers.py", "lightgbm", path),
+        process(*LAB, "cancel", "--orders", path, "--features", features, *roles, "--json"),
+        rounds=3,
     )
-    theirs = float(port.output.split("micro")[-1].split()[0])
-    for name, run in zip(("fixed C", "choosing C"), runs, strict=True):
-        accuracy = json.loads(run.output)["micro_accuracy"]
-        work = f"`topics`, 100,000 texts, {name}: accuracy {accuracy:.4f} against {theirs:.4f}"
-        report_ratio(work, run, "port", port, 2, accuracy >= theirs, ", as accurate")
+    their_area = float(theirs.output.split()[0])
+    area = json.loads(ours.output)["models"]["blend"]["roc_auc"]
+    work = f"`cancel`, a million rows of own columns: ROC-AUC {area:.3f} against {their_area:.3f}"
+    report_ratio(work, ours, "LightGBM", theirs, 2, area >= their_area - 0.005, ", within 0.005")
+
+
+def daily_predict(folder):
+    """Each version applies its own model to a day's 300 orders, with two years of history."""
+    process(*LAB, "generate", "--out", folder)()
+    header, *lines = (folder / "orders_clean.csv").read_text().splitlines(keepends=True)
+    (folder / "past.csv").write_text("".join([header, *lines[:-300]]))
+    (folder / "day.csv").write_text("".join([header, *lines[-300:]]))
+    fit = [
+        "cancel",
+        "--orders",
+        folder / "past.csv",
+        "--customer=CustomerId",
+        "--time=OrderedAtUtc",
+    ]
+    fit += ["--features=PaymentMethod,OrderTotal,HasBackorderItem,PreviousOrders", *SCORED[-2:]]
+    contestants = []
+    for name, code in [("old", release(folder)), ("new", ROOT)]:
+        process(*LAB, *fit, "--save", folder / name, cwd=code)()
+        files = [folder / "day.csv", "--history", folder / "past.csv", "--output", folder / "o.csv"]
+        contestants.append(process(*LAB, "predict", folder / name, *files, cwd=code))
+    old, new = side_by_side(*contestants, rounds=9)
+    report_ratio("`predict`, a day's file", new, "0.1.0", old, 1)
 
 
 def evaluate(folder):
@@ -75,13 +111,7 @@ def evaluate(folder):
 
 
 def page(folder):
-    python = ROOT / ".venv-evidently" / "bin" / "python"  # it needs an older pandas
-    subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
-    subprocess.run(
-        [python, "-m", "pip", "install", "-q", "evidently", "pandas<3"],
-        check=True,
-        stdout=sys.stderr,
-    )
+    python = environment("evidently", "evidently", "pandas<3")
     os.environ["DO_NOT_TRACK"] = "1"
     path, pages = made(folder, "scores", 100_000), (folder / "theirs.html", folder / "ours.html")
     theirs, ours = side_by_side(

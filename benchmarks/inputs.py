@@ -9,10 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import train_test_split
 
-from benchmarks.timing import ROOT
-from bookstore_lab.render.tables import write_generated
+from benchmarks import worlds
+from bookstore_lab.files.writing import write_generated
 from data_gen import generate_orders
 
 
@@ -38,16 +37,23 @@ def scores(count):
     return pd.DataFrame({"label": labels.astype(int), "score": risk, "customer": long_ids(who)})
 
 
-def texts(count):
-    """A Banking77 message, then the first five words of another. `Part` is the port's split."""
-    files = (ROOT.parent / "shared" / "data").glob("banking77_*.csv")
-    messages = pd.concat(map(pd.read_csv, sorted(files)), ignore_index=True)
-    first, second = np.random.default_rng(99).integers(0, len(messages), (2, count))
-    tails = messages.text.str.split().str[:5].str.join(" ").to_numpy()
-    rows = messages.iloc[first].reset_index(drop=True).set_axis(["Text", "Topic"], axis=1)
-    test = train_test_split(rows.index, test_size=0.2, random_state=7)[1]
-    return rows.assign(
-        Text=rows.Text + " " + tails[second], Part=np.where(rows.index.isin(test), "test", "train")
+def priced(count):
+    """Twelve columns of an analyst's export, with each row's own costs."""
+    rng, rows = np.random.default_rng(99), worlds.subscribers(99, count)
+    visits, channel = rng.geometric(0.15, count), rng.integers(5, size=count)
+    product, tenure = rng.zipf(1.3, count) % 400, rng.gamma(2, 14, count).round()
+    log_odds = np.log(rows.risk / (1 - rows.risk)) + 0.3 * np.cos(product) - tenure / 70
+    log_odds += 0.6 * (channel == 3) * (visits < 3)
+    return rows.drop(columns=["y", "risk"]).assign(
+        visits=visits,
+        channel=np.array(["web", "app", "shop", "phone", "partner"])[channel],
+        product=np.char.add("P", product.astype(str)),
+        tenure=np.where(rng.random(count) < 0.05, np.nan, tenure),
+        discount=rng.choice([0, 0.1, 0.25], count),
+        paperless=(rng.random(count) < 0.6).astype(int),
+        Label=(rng.random(count) < 1 / (1 + np.exp(-log_odds))).astype(int),
+        FalseAlarmCost=rng.choice([2, 3, 5], count),
+        MissCost=(10 + rows.spend).round(2),
     )
 
 
@@ -55,5 +61,5 @@ if __name__ == "__main__":
     kind, count, path = sys.argv[1:]
     with Path(path).open("wb") as file:
         write_generated(
-            {"orders": orders, "scores": scores, "texts": texts}[kind](int(count)), file
+            {"orders": orders, "scores": scores, "priced": priced}[kind](int(count)), file
         )

@@ -1,36 +1,45 @@
 """Our metrics, intervals and suspects beside other libraries', in one process."""
 
 from functools import partial
-from unittest.mock import patch
 
+import lightgbm
 import numpy as np
+import pandas as pd
 import rapidstats
 from cleanlab.filter import find_label_issues
 from sklearn import metrics
 
 import bookstore_lab as lab
-from benchmarks.coverage import coverage
-from benchmarks.inputs import labelled_scores
+from benchmarks.inputs import labelled_scores, priced
 from benchmarks.timing import call, report, report_ratio, side_by_side
+from bookstore_lab.data.features import read_features
 from bookstore_lab.data.reviews import load_reviews
-from bookstore_lab.teaching.seeds import fresh_seeds
+from bookstore_lab.decisions.costs import RowCosts
 from bookstore_lab.experiments.topics import out_of_fold
+from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.reading import read_table
 from bookstore_lab.metrics import bootstrap
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.multiclass import suspect_labels
 from bookstore_lab.metrics.scores import all_metrics
 from bookstore_lab.metrics.sweep import Sweep
-from bookstore_lab.metrics.thresholds import choose_threshold, extremes
-from bookstore_lab.settings import BOOKSTORE_REVIEWS, Costs
+from bookstore_lab.metrics.thresholds import cheapest_thresholds, extremes
+from bookstore_lab.models import explaining
+from bookstore_lab.options.presets import LAB_REVIEWS
+from bookstore_lab.teaching.seeds import fresh_seeds
 from data_gen import generate_reviews
 
 RATES = {"rare": 0.04, "balanced": 0.5}
-COSTS = Costs(3, 40)
+COSTS = RowCosts(3, 40)
 
 
 def our_sweep(labels, scores):
     sweep = Sweep.of(labels, scores)
-    return all_metrics(sweep), sweep.counts_at(0.5), choose_threshold(sweep, extremes(True), COSTS)
+    return (
+        all_metrics(sweep),
+        sweep.counts_at(0.5),
+        cheapest_thresholds(sweep, extremes(True)).at(COSTS.ratio),
+    )
 
 
 def scikit_learn_sweep(labels, scores):
@@ -42,7 +51,7 @@ def scikit_learn_sweep(labels, scores):
     ):
         metric(labels, scores)
     _, fp, fn, _, thresholds = metrics.confusion_matrix_at_thresholds(labels, scores)
-    return thresholds[COSTS.of(fp, fn).argmin()]
+    return thresholds[COSTS.of_mistakes(fp, fn).argmin()]
 
 
 def rapidstats_sweep(labels, scores):
@@ -96,27 +105,40 @@ def draws(_folder):
     )
 
 
-def intervals(_folder):
-    """The last case bundles eight customers at a time, as a file of 30,000 customers would."""
-    for customers, bundles in [(100, 4096), (500, 4096), (2000, 250)]:
-        with patch.object(bootstrap, "MOST_BUNDLES", bundles):
-            held = coverage(2000, customers)
-        ours, by_row = (
-            f"ROC-AUC {area:.1%}, saving {saving:.1%}" for area, saving in held.values()
-        )
-        work = f"Coverage, 2,000 shops of {customers:,} customers" + (
-            ", bundled" if bundles < customers else ""
-        )
-        met = all(0.93 <= share <= 0.97 for share in held["customers"])
-        report(work, ours, f"resampling rows: {by_row}", "", "93% to 97%", met)
+def reasons(_folder):
+    """Three causes are planted among twelve features. Both sides explain the same 20,000 rows."""
+    rows = priced(60_000).drop(columns=["FalseAlarmCost", "MissCost"])
+    features = list(rows)[:-1]
+    causes = pd.DataFrame(
+        {"channel": rows.channel == "phone", "spend": rows.spend > 110, "calls": rows.calls >= 4}
+    )
+    rows["Label"] = np.random.default_rng(0).random(len(rows)) < np.where(
+        causes.any(axis=1), 0.35, 0.03
+    )
+    result = lab.cancel(
+        rows[:40_000], label="Label", features=features, false_alarm_cost=3, miss_cost=40
+    )
+    listed = lab.to_frame(lab.predict(result, rows[40_000:], reasons=True))
+    listed = listed[listed.flagged & (causes.sum(axis=1) == 1)[40_000:]]
+    right = (listed.reasons.str.split().str[0] == causes.loc[listed.index].idxmax(axis=1)).mean()
+
+    typed = read_features(read_table(rows, [], FileFormat()), features)[0]
+    theirs = lightgbm.LGBMClassifier(verbose=-1).fit(typed[:40_000], rows.Label[:40_000])
+    ours, contributions = side_by_side(
+        call(partial(explaining.reasons, result.model.scorer, typed[40_000:], "")),
+        call(partial(theirs.predict, typed[40_000:], pred_contrib=True)),
+        rounds=3,
+    )
+    work = f"Reasons for 20,000 rows: the planted cause is first in {right:.1%}"
+    report_ratio(work, ours, "`pred_contrib`", contributions, 10, right >= 0.9, ", 90%")
 
 
 def suspects(_folder):
     found = []
     for seed in fresh_seeds(10):
         rows, truth = generate_reviews(seed)
-        reviews = load_reviews(rows, BOOKSTORE_REVIEWS)
-        probabilities = out_of_fold(reviews, BOOKSTORE_REVIEWS.text_c)
+        reviews = load_reviews(rows, LAB_REVIEWS)
+        probabilities = out_of_fold(reviews, LAB_REVIEWS.text_c)
         wrong = (rows.Topic != truth.TrueTopic).to_numpy()[reviews.positions]
         ranked = suspect_labels(reviews.labels, probabilities)
         lists = (

@@ -1,10 +1,8 @@
 """Does it save more money than the alternatives? Everything runs with default settings."""
 
 import ast
-import io
 import subprocess
 import sys
-import tarfile
 
 import numpy as np
 import pandas as pd
@@ -13,11 +11,10 @@ from sklearn.model_selection import TunedThresholdClassifierCV
 
 import bookstore_lab as lab
 from benchmarks import worlds
-from benchmarks.timing import ROOT, SHARED, environment, report
+from benchmarks.timing import SHARED, environment, release, report
 
 PEERS = SHARED / "baseline" / "money_peers.py"
 ROLES = {"label": "Label", "false_alarm_cost": "FalseAlarmCost", "miss_cost": "MissCost"}
-RELEASE = "6ff920b"
 MISS, FALSE_ALARMS = 40, (2, 3, 5, 10)
 
 
@@ -36,7 +33,7 @@ def share_saved(rows, split):
 
 def costs_by_row(_folder):
     python, leads = (
-        environment("peers", "skrub", "empulse", "xgboost-cpu", "lightgbm", "pyarrow"),
+        environment("peers", "skrub", "empulse", "xgboost-cpu"),
         [],
     )
     for path in sorted((SHARED / "data" / "money").iterdir()):
@@ -136,17 +133,12 @@ pd.DataFrame(flags).to_parquet(sys.argv[1] + "/flags.parquet")
 
 
 def release_flags(folder, samples, new):
-    archive = subprocess.check_output(
-        ["git", "archive", RELEASE, "bookstore_lab", "data_gen"], cwd=ROOT
-    )
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / "release", filter="data")
     new.to_parquet(folder / "new.parquet")
     pd.concat(rows.assign(seed=n) for n, rows in enumerate(samples)).to_parquet(
         folder / "rows.parquet"
     )
     command = [sys.executable, "-c", RELEASE_SCRIPT, folder, *map(str, (MISS, *FALSE_ALARMS))]
-    subprocess.run(command, cwd=folder / "release", check=True)
+    subprocess.run(command, cwd=release(folder), check=True)
     return pd.read_parquet(folder / "flags.parquet")
 
 
@@ -169,12 +161,12 @@ def regret(folder):
                 for n, rows in enumerate(samples)
                 for cost in FALSE_ALARMS
             ]
-            ours, release, tuned = np.mean(lost, axis=0)
+            ours, before, tuned = np.mean(lost, axis=0)
             report(
                 f"Money lost, {world.__name__}, {count:,} rows",
                 f"{ours:,.0f}",
-                f"0.1.0: {release:,.0f}; `TunedThresholdClassifierCV`: {tuned:,.0f}",
-                f"{ours / release:.2f}; {ours / tuned:.2f}",
+                f"0.1.0: {before:,.0f}; `TunedThresholdClassifierCV`: {tuned:,.0f}",
+                f"{ours / before:.2f}; {ours / tuned:.2f}",
                 "0.5; 0.9",
-                ours <= 0.5 * release and ours <= 0.9 * tuned,
+                ours <= 0.5 * before and ours <= 0.9 * tuned,
             )

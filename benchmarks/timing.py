@@ -1,8 +1,10 @@
 """Timing functions and whole processes, taking turns so that both meet the same machine."""
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from pathlib import Path
@@ -32,6 +34,14 @@ def environment(name, *packages):
     return python
 
 
+def release(folder):
+    """A folder with the code of version 0.1.0, which Python uses when it is started there."""
+    packages = ["git", "archive", "6ff920b", "bookstore_lab", "data_gen"]
+    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(packages, cwd=ROOT))) as files:
+        files.extractall(folder / "release", filter="data")
+    return folder / "release"
+
+
 def call(function):
     def timed():
         start = time.perf_counter()
@@ -41,11 +51,11 @@ def call(function):
     return timed
 
 
-def process(*command):
+def process(*command, cwd=ROOT):
     def timed():
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
             start = time.perf_counter()
-            child = subprocess.Popen([*map(str, command)], stdout=out, stderr=err, cwd=ROOT)
+            child = subprocess.Popen([*map(str, command)], stdout=out, stderr=err, cwd=cwd)
             _, status, usage = os.wait4(child.pid, 0)
             seconds, child.returncode = time.perf_counter() - start, status
             out.seek(0)

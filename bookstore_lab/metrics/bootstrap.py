@@ -12,7 +12,7 @@ from bookstore_lab.metrics.scores import RANKING_METRICS
 from bookstore_lab.metrics.sweep import Curve, Sweep
 
 # These two bound the table at any input size. Below them the bootstrap is the textbook one.
-MOST_BUNDLES = 4_096
+MOST_BUNDLES = 1_024
 MOST_CORNERS = 1_000
 
 # Few customers cannot show how much others would differ. `make bench` measures the harm.

@@ -22,7 +22,7 @@ from bookstore_lab.models.tuned_pipelines import spline_logistic_pipeline, stopp
 from bookstore_lab.models.user_models import Candidate
 
 # A logistic model gains nothing from more rows than this for each of its weights.
-ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED, FEWEST_OF_A_CLASS = 200, 40_000, 2_000
+ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED, FEWEST_OF_A_CLASS = 100, 40_000, 2_000
 ROWS_FOR_THREADS = 50_000
 SLOPE_PULL = 30  # Our own models are nearly calibrated already.
 

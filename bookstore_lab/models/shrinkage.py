@@ -24,14 +24,14 @@ class EvidenceScaler(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> "EvidenceScaler":
         group = np.repeat(np.arange(len(self.groups)), self.groups)
-        rough = LogisticRegression(max_iter=1000).fit(X, y)
+        rough = LogisticRegression(max_iter=1000, tol=1e-3).fit(X, y)
         risk = rough.predict_proba(X)[:, 1]
         curvature = _curvature(X, risk * (1 - risk))
         # Near the rough fit, the log-likelihood is a parabola with this slope at zero.
         pull = curvature @ rough.coef_[0] + X.T @ ((np.asarray(y) == rough.classes_[1]) - risk)
 
         variance = np.ones(len(self.groups))
-        for _ in range(30):
+        for _ in range(20):
             weights, uncertainty = _posterior(curvature, pull, variance[group])
             determined = np.bincount(group, 1 - uncertainty / variance[group], len(variance))
             variance = np.bincount(group, weights**2, len(variance)) / np.maximum(determined, 1e-9)
