@@ -21,16 +21,18 @@ def headline(result: BinaryResult) -> str:
     """The answer, in a line."""
     if not (verdict := result.verdict):
         return _headline_without_money(result)
-    saving, name = verdict.saving, TITLES[verdict.rival]
-    if saving.value == 0:
-        return f"The model costs the same as {name}."
-    outcome = "beats" if saving.value > 0 else "loses to"
-    claim = f"The model {outcome} {name} by {amount(result, abs(saving.value))}"
-    if saving.low is None:
-        return f"{claim}."
-    return (
-        f"{claim}, {'and that is more than luck' if verdict.is_sure else 'but that could be luck'}."
-    )
+    saving = verdict.saving
+    is_sure = None if saving.low is None else verdict.is_sure
+    return claim(verdict.rival, saving.value, amount(result, abs(saving.value)), is_sure)
+
+
+def claim(rival: str, sign: float, size: str, is_sure: bool | None) -> str:
+    """The headline for a saving of this sign and size. With no interval, `is_sure` is None."""
+    if sign == 0:
+        return f"The model costs the same as {TITLES[rival]}."
+    luck = {None: "", True: ", and that is more than luck", False: ", but that could be luck"}
+    outcome = "beats" if sign > 0 else "loses to"
+    return f"The model {outcome} {TITLES[rival]} by {size}{luck[is_sure]}."
 
 
 def _headline_without_money(result: BinaryResult) -> str:
@@ -45,9 +47,18 @@ def _headline_without_money(result: BinaryResult) -> str:
 
 
 def evidence(result: BinaryResult) -> str:
-    """The figures behind the headline."""
+    """The figures behind the headline, and the savings over the other alternatives."""
     if not (verdict := result.verdict):
         return _how_to_get_money(result)
+    trivial = min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
+    others = [n for n in ("rule", "biggest", trivial) if n in result.savings and n != verdict.rival]
+    sentences = [against_rival(result), *(f"The {_saving(result, name)}" for name in others)]
+    return " ".join(filter(None, [*sentences, few_rows(result)]))
+
+
+def against_rival(result: BinaryResult) -> str:
+    verdict = result.verdict
+    assert verdict
     noun, rival = nouns(result), verdict.rival
     sentences = [f"On the {judged_rows(result)}, the {_saving(result, rival)}"]
     if not result.setup.preset:
@@ -59,16 +70,17 @@ def evidence(result: BinaryResult) -> str:
             f"If the difference is as large as it looks, about {verdict.rows_needed:,} test "
             f"{noun.rows} would settle it."
         )
-    sentences += _reversal(result)
-    trivial = min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
-    others = [n for n in ("rule", "biggest", trivial) if n in result.savings and n != rival]
-    sentences += [f"The {_saving(result, name)}" for name in others]
-    if few := [TITLES[name] for name in verdict.rest_on_few_rows]:
-        sentences.append(
-            f"A few {noun.rows} with large amounts decide the saving over {in_words(few)}, so "
-            "the true range may be wider."
-        )
-    return " ".join(sentences)
+    return " ".join(sentences + _reversal(result))
+
+
+def few_rows(result: BinaryResult) -> str:
+    if not (result.verdict and result.verdict.rest_on_few_rows):
+        return ""
+    few = in_words([TITLES[name] for name in result.verdict.rest_on_few_rows])
+    return (
+        f"A few {nouns(result).rows} with large amounts decide the saving over {few}, so the true "
+        "range may be wider."
+    )
 
 
 def _how_to_get_money(result: BinaryResult) -> str:
@@ -108,56 +120,73 @@ def _reversal(result: BinaryResult) -> list[str]:
 
 def advice(result: BinaryResult) -> str:
     """What the found rule achieves, and what to use."""
-    if not (verdict := result.verdict) or result.setup.preset:
-        return ""
-    sentences = []
-    if result.found_rule:
+    sentences = [found_rule_share(result), recommendation(result)]
+    if result.found_rule and not result.setup.preset:
         quote = '"' if "'" in result.found_rule else "'"
-        sentences.append(
-            f"The best short rule that we found is --rule {quote}{result.found_rule}{quote}."
+        sentences.insert(
+            0, f"The best short rule that we found is --rule {quote}{result.found_rule}{quote}."
         )
-        if (share := verdict.found_rule_share) is not None:
-            sentences.append(
-                f"It gets {f'{share:.0%}' if share > 0 else 'none'} of the model's gain."
-            )
+    return " ".join(filter(None, sentences))
+
+
+def found_rule_share(result: BinaryResult) -> str:
+    share = result.verdict.found_rule_share if result.verdict and result.found_rule else None
+    if share is None or result.setup.preset:
+        return ""
+    return f"It gets {f'{share:.0%}' if share > 0 else 'none'} of the model's gain."
+
+
+def recommendation(result: BinaryResult) -> str:
+    if not (verdict := result.verdict) or result.setup.preset or verdict.saving.low is None:
+        return ""
     if verdict.recommended == "model":
-        sentences.append("We recommend the model: it clearly beats every alternative here.")
-    elif verdict.saving.low is not None:
-        sentences.append(
-            f"We recommend {TITLES[verdict.recommended]}: it is simpler, and the model is not "
-            "shown to do better."
-        )
-    return " ".join(sentences)
+        return "We recommend the model: it clearly beats every alternative here."
+    return (
+        f"We recommend {TITLES[verdict.recommended]}: it is simpler, and the model is not "
+        "shown to do better."
+    )
 
 
 def assumptions(result: BinaryResult) -> str:
-    if not (verdict := result.verdict):
+    if not result.verdict:
         return ""
-    goal, noun = result.setup.goal, nouns(result)
-    costs = goal.costs
+    return " ".join(filter(None, [costs_assumed(result), other_assumptions(result)]))
+
+
+def costs_assumed(result: BinaryResult) -> str:
+    costs = result.setup.goal.costs
 
     def price(given: float | str | None) -> str:
         return f"the amount in {given}" if isinstance(given, str) else amount(result, given or 0)
 
     if costs.as_value:
-        assumed = (
-            f"a positive row loses {price(costs.value)}, acting on a row costs "
-            f"{price(costs.action_cost)}, and acting works "
-            f"{100 * (costs.success_rate or 1):.4g}% of the time"
-        )
-    else:
-        assumed = (
-            f"a false alarm costs {price(costs.false_alarm_cost)} and a miss costs "
-            f"{price(costs.miss_cost)}"
-        )
-    sentences = [f"This assumes that {assumed}."]
+        rate = f"{100 * (costs.success_rate or 1):.4g}"
+        return value_assumed(price(costs.value), price(costs.action_cost), rate)
+    return mistakes_assumed(price(costs.false_alarm_cost), price(costs.miss_cost))
+
+
+def mistakes_assumed(false_alarm: str, miss: str) -> str:
+    return f"This assumes that a false alarm costs {false_alarm} and a miss costs {miss}."
+
+
+def value_assumed(value: str, action: str, success: str) -> str:
+    return (
+        f"This assumes that a positive row loses {value}, acting on a row costs {action}, and "
+        f"acting works {success}% of the time."
+    )
+
+
+def other_assumptions(result: BinaryResult) -> str:
+    goal, sentences = result.setup.goal, []
     if goal.capacity:
         sentences.append(f"The model and every alternative flag at most {goal.capacity}.")
     if result.setup.preset:
         return " ".join(sentences)
-    if (rate := verdict.break_even_success_rate) is not None:
+    if result.verdict and (rate := result.verdict.break_even_success_rate) is not None:
         sentences.append(
             f"Acting on the model's list breaks even at a success rate of {100 * rate:.3g}%"
-            + ("." if costs.as_value else ", where these costs mean 100%.")
+            + ("." if goal.costs.as_value else ", where these costs mean 100%.")
         )
-    return " ".join([*sentences, f"It also assumes that future {noun.rows} are like these."])
+    return " ".join(
+        [*sentences, f"It also assumes that future {nouns(result).rows} are like these."]
+    )
