@@ -3,10 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAB := $(BIN)/bookstore-lab
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4
 DOCS := README.md $(wildcard docs/*.md docs/course/*.md)
 COG := $(BIN)/cog -I docs -p "from generated import *" -P -n utf-8 -U
 
-.PHONY: help cancel topics data figures replicate report pitfalls test lint docs check-docs bench
+.PHONY: help cancel topics data figures replicate report pitfalls test test-slow lint docs check-docs bench
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-11s %s\n", $$1, $$2}' Makefile
@@ -23,8 +24,10 @@ data: .venv/ready ## write the synthetic orders and reviews to data/
 replicate: .venv/ready ## both experiments on 200 fresh seeds (about a minute)
 	@$(LAB) replicate --out figures $(ARGS)
 
-figures: .venv/ready ## redraw every chart in figures/
-	@for command in cancel topics replicate; do $(LAB) $$command --out figures >/dev/null || exit; done
+figures: .venv/ready ## redraw every chart in figures/, and the pages in docs/pages/
+	@for command in cancel topics; \
+		do $(LAB) $$command --out figures --html docs/pages/$$command.html >/dev/null || exit; done
+	@$(LAB) replicate --out figures >/dev/null
 
 report: .venv/ready ## the interactive pages, in report/
 	@$(LAB) cancel --html report/cancel.html $(ARGS) >/dev/null
@@ -34,8 +37,12 @@ pitfalls: .venv/ready ## six classic mistakes, and the damage of each
 	@for name in accuracy test-tuning calibration same-seed label-errors leakage; \
 		do $(LAB) pitfall $$name $(ARGS) && echo || exit; done
 
-test: .venv/ready-test ## run the tests
-	@OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+test: .venv/ready-test ## run the quick tests
+	@$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/ready-test ## the rest: notebooks, the real encoder, Firefox and large files
+	@$(INSTALL) -e ".[embeddings,notebooks]" >&2
+	@$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/ready-lint ## ruff, mypy, and the direction of imports
 	@$(BIN)/ruff check .
@@ -49,7 +56,7 @@ docs: .venv/ready-lint ## recompute the numbers in the README and docs/
 check-docs: .venv/ready-lint ## fail if one of those numbers is stale
 	@$(COG) --check --diff $(DOCS)
 
-bench: .venv/ready-bench ## time it beside the alternatives (about half an hour)
+bench: .venv/ready-bench ## measure it beside the alternatives (about 45 minutes)
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/ready: pyproject.toml constraints.txt

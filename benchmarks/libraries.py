@@ -15,7 +15,7 @@ from benchmarks.timing import call, report, report_ratio, side_by_side
 from bookstore_lab.data.features import read_features
 from bookstore_lab.data.reviews import load_reviews
 from bookstore_lab.decisions.costs import RowCosts
-from bookstore_lab.experiments.topics import out_of_fold
+from bookstore_lab.experiments.held_out import HeldOut
 from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import read_table
 from bookstore_lab.metrics import bootstrap
@@ -25,6 +25,8 @@ from bookstore_lab.metrics.scores import all_metrics
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.metrics.thresholds import cheapest_thresholds, extremes
 from bookstore_lab.models import explaining
+from bookstore_lab.models.text.recipe import Recipe, passes_for
+from bookstore_lab.models.text.training import Trainer
 from bookstore_lab.options.presets import LAB_REVIEWS
 from bookstore_lab.teaching.seeds import fresh_seeds
 from data_gen import generate_reviews
@@ -138,7 +140,9 @@ def suspects(_folder):
     for seed in fresh_seeds(10):
         rows, truth = generate_reviews(seed)
         reviews = load_reviews(rows, LAB_REVIEWS)
-        probabilities = out_of_fold(reviews, LAB_REVIEWS.text_c)
+        recipe = Recipe(passes=passes_for(len(rows), len(reviews.classes)))
+        trainer = Trainer(recipe, reviews.inputs, reviews.labels, reviews.classes)
+        probabilities = HeldOut(reviews, trainer).out_of_fold()
         wrong = (rows.Topic != truth.TrueTopic).to_numpy()[reviews.positions]
         ranked = suspect_labels(reviews.labels, probabilities)
         lists = (

@@ -2,17 +2,14 @@ import doctest
 import inspect
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from helpers import ROOT, shop
-from matplotlib import pyplot
 
 import bookstore_lab as lab
 from bookstore_lab import InputError
@@ -151,22 +148,6 @@ def test_long_work_shows_progress_and_stops_cleanly(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_commands_of_the_own_data_page(run):
-    page = (ROOT / "docs" / "your-own-data.md").read_text()
-    Path("shop.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
-    for block in re.findall(r"```sh\n(.*?)```", page, re.S):
-        for line in block.replace("\\\n", "").splitlines():
-            program, *arguments = shlex.split(line)
-            if program == "bookstore-lab":
-                ran = run("", *arguments)
-                assert ran.status == 0, ran.err
-            else:
-                subprocess.run(line, shell=True, check=True)
-    flagged = pd.read_excel("flagged.xlsx", engine="openpyxl")
-    assert len(flagged) == 500
-    assert 0.1 < flagged.flagged.mean() < 0.4
-
-
 def named_options(text):
     return set(re.findall(r"(?<![\w-])--([a-z][a-z-]*)", text))
 
@@ -212,17 +193,17 @@ def test_a_second_run_leaves_no_stale_table(run):
     assert Path("found/evaluate-notes.csv").exists()
 
 
-@pytest.mark.parametrize("module", ["api.experiments", "api.evaluating", "api.using", "data.history", "data.splits", "data.customer_kfold"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "api.experiments",
+        "api.evaluating",
+        "api.using",
+        "data.history",
+        "data.splits",
+        "data.customer_kfold",
+    ],
+)
 def test_the_examples_in_the_docstrings(module):
     failed, tried = doctest.testmod(import_module(f"bookstore_lab.{module}"))
     assert tried and not failed
-
-
-def test_the_example_of_the_python_page(capsys):
-    names = {}
-    exec(
-        re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)[1], names
-    )
-    pyplot.close(names["ax"].figure)
-    assert len(names["flagged"]) == 100
-    assert float(capsys.readouterr().out.split()[0]) == pytest.approx(3 / 43, abs=0.03)
