@@ -11,7 +11,7 @@ const onAxis = (stop) => clamp(stop.at, ...sweep.by_threshold.x.limits);
 function cheapestStop() {
   const allowed = stops.filter(isAllowed);
   const least = Math.min(...allowed.map(costOf));
-  return allowed.findLast((stop) => costOf(stop) <= least * (1 + 1e-12));
+  return allowed.findLast((stop) => costOf(stop) <= least + 1e-12 * Math.abs(least));
 }
 
 // Zooms in on the valley, where the choice is made.

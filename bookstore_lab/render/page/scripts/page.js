@@ -48,6 +48,17 @@ addEventListener("afterprint", () => {
   isPrinting = false;
   redraw();
 });
+
+// A finger that starts on a slider moves it at once. If it goes on to scroll, that is undone.
+for (const slider of all("input[type=range]")) {
+  let before;
+  slider.addEventListener("pointerdown", () => (before = slider.value));
+  slider.addEventListener("pointercancel", () => {
+    slider.value = before;
+    slider.dispatchEvent(new Event("input"));
+  });
+}
+
 addEventListener("resize", redraw);
 addEventListener("toggle", redraw, true);
 addEventListener("submit", (event) => event.preventDefault());
