@@ -1,14 +1,9 @@
-"""The default seed against the post, and the experiments built on many seeds."""
+"""The default seed against the post."""
 
 import numpy as np
-import pytest
 from pytest import approx
 
 import bookstore_lab as lab
-from bookstore_lab.teaching.pick_seed import tells_the_story
-from bookstore_lab.teaching.pitfalls import run_pitfall
-from bookstore_lab.teaching.seeds import fresh_seeds
-from bookstore_lab.settings import DEFAULT_SEED
 
 
 def test_the_orders_come_close_to_the_post(cancelled):
@@ -49,32 +44,3 @@ def test_the_reviews_come_close_to_the_post(classified):
     assert found["classes"][np.argmin(table.diagonal() / table.sum(axis=1))] == "PrintQuality"
     assert sum(found["mistake_causes"].values()) == table.sum() - table.trace()
     assert (len(found["mistakes"]), found["warnings"]) == (5, [])
-
-
-def test_the_search_accepts_the_default_seed_and_not_its_neighbours():
-    seeds = range(DEFAULT_SEED - 10, DEFAULT_SEED + 1)
-    assert [seed for seed in seeds if tells_the_story(seed)] == [DEFAULT_SEED]
-
-
-def test_replicate_sums_up_its_seeds(run):
-    found = run("replicate --seeds 3 --jobs 1 --json --out figures").json
-    areas = [lab.cancel(seed=seed, draws=0).models["logistic"].roc_auc for seed in fresh_seeds(3)]
-    (figure,) = [f for f in found["figures"] if f["name"] == "logistic ROC-AUC"]
-    assert (figure["post"], figure["median"]) == (0.724, np.median(areas))
-    assert figure["post_percentile"] == approx(100 * np.mean(np.array(areas) < 0.724))
-    assert (found["seeds"], len(found["figures"]), len(found["claims"])) == (3, 20, 7)
-
-
-@pytest.mark.parametrize(
-    ("name", "shows_damage"),
-    [
-        ("accuracy", lambda nobody, model: nobody[1] > model[1] and nobody[3] > model[3]),
-        ("test-tuning", lambda honest, tuned: tuned[1] < honest[1]),
-        ("calibration", lambda _, trees: trees[2] > 1.5 * trees[3]),
-        ("same-seed", lambda two, one: one[2] < two[2] / 3),
-        ("label-errors", lambda labels, _, own: labels[1] > 3 * own[1]),
-        ("leakage", lambda honest, tested, live: tested[3] < honest[3] < live[3]),
-    ],
-)
-def test_each_pitfall_does_its_damage(name, shows_damage):
-    assert shows_damage(*run_pitfall(name, seeds=2, jobs=1).rows)

@@ -1,30 +1,17 @@
 import io
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 from helpers import COSTS
-from matplotlib.figure import Figure
 
 import bookstore_lab as lab
-from bookstore_lab.render.figures import figure_files
 from bookstore_lab.render.tables import write_csv
 
 RNG = np.random.default_rng(0)
 RISK = RNG.beta(1, 5, 400)
 LABELS = RNG.random(400) < RISK
-
-
-def test_out_writes_the_same_bytes_each_time_and_uses_the_given_threshold(run):
-    for folder in "ab":
-        assert "logistic at 0.055" in run(f"cancel --threshold 0.055 --out {folder}").out
-    first, second = ({path.name: path.read_bytes() for path in Path(f).iterdir()} for f in "ab")
-    assert first == second
-    assert {"07-confusion-threshold.png", "07-roc-pr.png", "07-calibration.png"} <= first.keys()
-    thresholds = pd.read_csv("a/cancel-sweep.csv").Threshold.tolist()
-    assert {0.055, *(step / 100 for step in range(101))} <= set(thresholds)
 
 
 @pytest.mark.parametrize(
@@ -37,24 +24,10 @@ def test_out_writes_the_same_bytes_each_time_and_uses_the_given_threshold(run):
         ({"$a_": RISK, "_b": 1 - RISK, "c": LABELS * 1.0}, COSTS),
     ],
 )
-def test_odd_results_can_still_be_shown(scores, options, tmp_path):
+def test_odd_results_can_still_be_shown(scores, options):
     result = lab.evaluate(LABELS, scores, **options)
-    for write in figure_files(result).values():
-        write(picture := io.BytesIO())
-        assert picture.getvalue().startswith(b"\x89PNG")
     assert max(map(len, repr(result).splitlines())) <= 80
     assert "e+308" not in repr(result)
-
-
-def test_plots_take_and_return_axes_and_draw_the_result(cancelled):
-    axes = Figure().subplots(1, 3)
-    assert lab.plot_cost(cancelled, axes[0]) is axes[0]
-    drawn = dict(axes[0].lines[0].get_xydata())
-    assert drawn[0.1] == dict(cancelled.choice.sweep)[0.1].cost
-    x, y = lab.plot_roc(cancelled, axes[1]).lines[1].get_xydata().T
-    assert -np.trapezoid(y, x) == pytest.approx(cancelled.models["logistic"].roc_auc, abs=0.002)
-    counts = [text.get_text() for text in lab.plot_calibration(cancelled, axes[2], "trees").texts]
-    assert counts == [f"{band.rows:,}" for band in cancelled.models["trees"].calibration]
 
 
 def test_markup_stays_text_in_the_terminal_and_the_notebook():

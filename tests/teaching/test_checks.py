@@ -105,17 +105,17 @@ def test_the_truth_about_the_labels_is_shown_only_after_a_fair_answer(capsys):
     reviews, truth = generate_reviews(DEFAULT_SEED)
     is_wrong = reviews.Topic != truth.TrueTopic
     wrong, right = list(reviews.index[is_wrong]), list(reviews.index[~is_wrong])
-    mistakes = reviews.loc[wrong[:10] + right[:19] + wrong[10:11]]
+    mistakes = reviews.loc[wrong[:10] + right[:29] + wrong[10:11]]
     for marked, estimate, hint in [
-        ([], None, "Read the 15"),
-        ([right[18]], 2, "not one of"),
+        ([], None, "Read the 20"),
+        ([right[28]], 2, "not one of"),
         (wrong[:10], None, "Now estimate"),
         (wrong[:10], 10, "same share"),
-        (wrong[:10] + right[:5], 30, f"5 of your 15 .* row {right[0]} again"),
+        (wrong[:10] + right[:5], 30, f"5 of your 20 .* row {right[0]} again"),
     ]:
         with pytest.raises(checks.NotYet, match=hint):
             checks.check_wrong_labels(mistakes, marked, estimate)
     assert capsys.readouterr().out == ""
     checks.check_wrong_labels(mistakes, wrong[:9], 18)
     shown = capsys.readouterr().out
-    assert "14 of your 15" in shown and f"row {wrong[9]} is" in shown and "There are 11." in shown
+    assert "19 of your 20" in shown and f"row {wrong[9]} is" in shown and "There are 11." in shown

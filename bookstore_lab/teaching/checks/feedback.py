@@ -25,7 +25,8 @@ def as_numbers(answer: Any, count: int, expected: str) -> np.ndarray:
             f"Return {expected}. Yours is a {type(answer).__name__} of other things."
         ) from None
     if numbers.shape != (count,):
-        raise NotYet(f"Return {expected}. That is {count} here, but your shape is {numbers.shape}.")
+        given = numbers.size if numbers.ndim < 2 else "a table"
+        raise NotYet(f"Return {expected}. The check expects {count}, but you return {given}.")
     if np.isnan(numbers).any():
         raise NotYet("Your answer holds a missing value (NaN). Should it be 0?")
     return numbers

@@ -5,11 +5,12 @@ from numbers import Real
 
 import pandas as pd
 
+from bookstore_lab.metrics.calibration import wilson
 from bookstore_lab.options import DEFAULT_SEED
 from bookstore_lab.teaching.checks.feedback import NotYet
 from data_gen import generate_reviews
 
-READ = 15  # The student reads this many of the mistakes, from the first.
+READ = 20  # The student reads this many of the mistakes, from the first.
 ALLOWED_SLIPS = 2  # Careful readers can disagree on a review with two topics.
 
 
@@ -46,9 +47,11 @@ def check_wrong_labels(
     print(f"Correct: {len(read) - len(slips)} of your {len(read)} decisions agree with the truth.")
     for row in slips:
         print(f"The true topic of row {row} is {truth['TrueTopic'][row]}.")
+    low, high = (share * len(mistakes) for share in wilson(int(marked.sum()), len(read)))
     mixed = (truth["IsMixed"][mistakes.index] & ~is_wrong).sum()
     print(
-        f"You estimated {estimate:.0f} wrong labels among the {len(mistakes)} mistakes. "
-        f"There are {is_wrong.sum()}.\nOf the other {(~is_wrong).sum()} reviews, {mixed} have "
-        "two topics."
+        f"You estimated {estimate:.0f} wrong labels among the {len(mistakes)} mistakes.\n"
+        f"You read only {len(read)}, so the 95% interval is about {low:.0f} to {high:.0f}.\n"
+        f"There are {is_wrong.sum()}. Of the other {(~is_wrong).sum()} mistakes, {mixed} are "
+        "reviews with two topics."
     )
