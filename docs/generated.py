@@ -155,7 +155,7 @@ def ml_net_table():
     features, text = source(pipelines.order_features), source(lab.topics_pipeline)
     rows = [
         ("Load", "`LoadFromTextFile`", "`pd.read_csv`", _file("files/reading.py")),
-        ("The customer's history", "C# code", "`groupby`, `rank`", source(lab.add_history)),
+        ("The customer's history", "none", "`groupby`, `rank`", source(lab.add_history)),
         (
             "Split by customer",
             "`TrainTestSplit` with a sampling key",
@@ -173,23 +173,43 @@ def ml_net_table():
         ),
         ("Trees", "`FastTree`", "`HistGradientBoostingClassifier`", source(lab.trees_pipeline)),
         ("Train", "`Fit`", "`fit`", _file("models/fitting.py")),
-        ("Score", "`Transform`, `Probability`", "`predict_proba`", _lesson("1-accuracy")),
-        ("Confusion matrix", "`ConfusionMatrix`", "`confusion_matrix`", _lesson("1-accuracy")),
+        (
+            "Score",
+            "`Transform`, `Probability`",
+            "`predict_proba`",
+            _lesson("1-accuracy", "models/fitting.py"),
+        ),
+        (
+            "Confusion matrix",
+            "`ConfusionMatrix`",
+            "`confusion_matrix`",
+            _lesson("1-accuracy", "metrics/counts.py"),
+        ),
         (
             "ROC-AUC, PR-AUC",
             "`BinaryClassification.Evaluate`",
             "`roc_auc_score`, `average_precision_score`",
-            _lesson("2-ranking"),
+            _lesson("2-ranking", "metrics/scores.py"),
         ),
-        ("Threshold", "C# code", "a loop, or `TunedThresholdClassifierCV`", _lesson("3-threshold")),
-        ("Calibration", "C# code", "`pd.cut`, `groupby`", _lesson("4-calibration")),
+        (
+            "Threshold",
+            "none",
+            "a loop, or `TunedThresholdClassifierCV`",
+            _lesson("3-threshold", "metrics/sweep.py"),
+        ),
+        (
+            "Calibration",
+            "none",
+            "`pd.cut`, `groupby`",
+            _lesson("4-calibration", "metrics/calibration.py"),
+        ),
         ("Text", "`FeaturizeText`", "two `TfidfVectorizer`s", text),
         ("Topic model", "a maximum entropy trainer", "`LogisticRegression`", text),
         (
             "Micro and macro accuracy",
             "`MulticlassClassification.Evaluate`",
             "`accuracy_score`, `balanced_accuracy_score`",
-            _lesson("5-topics"),
+            _lesson("5-topics", "metrics/multiclass.py"),
         ),
         (
             "Compare models",
@@ -211,5 +231,5 @@ def _file(path):
     return f"[{path}](../bookstore_lab/{path})"
 
 
-def _lesson(name):
-    return f"[lesson {name[0]}](course/{name}.md#in-code)"
+def _lesson(name, path):
+    return f"[lesson {name[0]}](course/{name}.md#in-code), {_file(path)}"

@@ -149,7 +149,7 @@ def label_errors() -> Section:
     names = ("the label is wrong", "the review has two topics", "the model is wrong")
     return Section(
         "label-errors",
-        "Taking label errors for model errors (test, picked seed)",
+        "Blaming the model for wrong labels (test, picked seed)",
         f"Of {total} mistakes, {result.causes.wrong_label} need a better label, and a better "
         f"model would surely correct only {result.causes.model}. The generator knows each "
         "review's true topic, so it can tell the causes apart.",
