@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from bookstore_lab.data.history import add_history
 from bookstore_lab.teaching.checks.feedback import NotYet, as_numbers
 
 Counter = Callable[[pd.DataFrame], Any]
@@ -58,13 +57,18 @@ def check_earlier_cancellations(earlier_cancellations: Counter) -> None:
         orders = _frame(case)
         answer = earlier_cancellations(orders.copy())
         yours = as_numbers(answer, len(orders), "one count for each row of `orders`")
-        right = add_history(orders, outcome_time="CancelledAtUtc")["PreviousCancellations"]
-        if list(yours) != list(right):
+        right = [_known_before(order, case) for order in case]
+        if list(yours) != right:
             raise NotYet(
-                f"{' '.join(map(_told, case))} The counts must be {right.tolist()}, but you give "
+                f"{' '.join(map(_told, case))} The counts must be {right}, but you give "
                 f"[{', '.join(f'{count:g}' for count in yours)}]. {hint}"
             )
     print(f"Correct: in all {len(CASES)} cases, your counter uses only what was already known.")
+
+
+def _known_before(order: Order, case: list[Order]) -> int:
+    customer, placed, _ = order
+    return sum(who == customer and day is not None and day < placed for who, _, day in case)
 
 
 def _frame(case: list[Order]) -> pd.DataFrame:
