@@ -70,13 +70,13 @@ def headline_figures():
 def _seeds_won():
     held = replicate().seeds_where
     return (
-        f"the model beats flagging nobody in {held('the model beats flagging nobody')}, and the "
-        f"simple rule in {held('the model beats the rule')}."
+        f"The model beats flagging nobody in {held('the model beats flagging nobody')} of these "
+        f"seeds. It beats the simple rule in {held('the model beats the rule')}."
     )
 
 
 def seeds_won():
-    say(f"Of {replicate().seeds} seeds that nobody picked, {_seeds_won()}")
+    say(f"We tried {replicate().seeds} fresh seeds, which nobody picked. {_seeds_won()}")
 
 
 def replication_finding():
@@ -85,7 +85,7 @@ def replication_finding():
         "The post reports one random sample of its shop, and that sample was a favourable one. "
         f"Over {replicate().seeds} fresh seeds of our generator, logistic ROC-AUC has a median of "
         f"{area.median:.3f} (95% range {area.low:.3f} to {area.high:.3f}), where the post has "
-        f"{area.post:.3f}. Of those seeds, {_seeds_won()} Our generator takes its cancellation "
+        f"{area.post:.3f}. {_seeds_won()} Our generator takes its cancellation "
         "formula from the series' own generator, which gives similar results on other seeds."
     )
 

@@ -25,8 +25,8 @@ def ranking_finding(result: BinaryResult) -> tuple[str, str]:
         f"The {'best ' if len(result.models) > 1 else ''}ranking, by {short(best)}, has a ROC-AUC "
         f"of {model.roc_auc:.3f} and a PR-AUC of {model.pr_auc:.3f}",
         f"Each point of a curve is one threshold ({result.setup.ranked_on}). The dotted lines are "
-        f"random guessing. Its precision is the share of {noun.rows} that are {noun.positive}, "
-        f"{rate:.1%}.",
+        f"random guessing, which has a precision of {rate:.1%}: the share of {noun.rows} that "
+        f"are {noun.positive}.",
     )
 
 

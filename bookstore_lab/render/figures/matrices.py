@@ -42,7 +42,7 @@ def _few_classes(result: ClassesResult, ax: Axes) -> None:
     _grid(ax, table, np.sqrt(table / np.maximum(table.sum(axis=1, keepdims=True), 1)))
     ax.set_xticks(range(len(names)), names, size=12 if len(names) < 5 else 9)
     ax.set_yticks(range(len(names)), names)
-    ax.set(xlabel="predicted", ylabel="truth")
+    ax.set(xlabel="predicted", ylabel="label")
     edge = len(names) - 0.5
     label(ax, "recall", (edge, -0.5), (12, 5), weight="bold", annotation_clip=False)
     label(ax, "precision", (-0.5, -0.5), (-4, 5), weight="bold", annotation_clip=False)
@@ -58,7 +58,7 @@ def _confused_pairs(result: ClassesResult, ax: Axes) -> None:
         range(len(rows)), [f"{short(row[0], 50)}\n→ {short(row[1], 50)}" for row in rows], size=10
     )
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set(title="Most confused: truth → prediction", xlabel="test rows")
+    ax.set(title="Most confused: label → prediction", xlabel="test rows")
     ax.invert_yaxis()
 
 

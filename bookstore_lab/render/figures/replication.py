@@ -21,7 +21,7 @@ def finding(result: Replication) -> tuple[str, str]:
     rule = result.seeds_where("the model beats the rule")
     return (
         f"The model beats flagging nobody in {nobody} of {result.seeds} seeds, "
-        f"and the rule in {rule}",
+        f"and beats the rule in {rule}",
         "Each fresh seed is a new random sample of the same shop. TL is Turkish lira.",
     )
 
