@@ -23,7 +23,7 @@ from bookstore_lab.models.text.transformers import QuickTfidf, SentenceEmbedder
 from bookstore_lab.models.user_models import as_pipeline, holds_a_pipeline, require_classifier
 from bookstore_lab.words import words
 
-WEAK_PENALTY = 100  # a value of C
+WEAK_PENALTY = 30  # a value of C
 
 # Past these sizes, quicker parts take the place of the stock ones.
 MOST_STOCK_CHARACTERS = 1_000_000

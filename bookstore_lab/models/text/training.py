@@ -20,7 +20,9 @@ from bookstore_lab.models.text.recipe import Recipe, as_given, by_class, predict
 
 C_VALUES = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 FIRST_TRIED = (4, 5)  # places in C_VALUES
-NEAR_TIE = 0.02  # Of two values whose losses differ by less than this share, the smaller wins.
+# A very large C makes a model surer and slower to fit, but seldom more accurate. So each step
+# above the values first tried must lower the loss by this factor.
+STEP_MUST_GAIN = 1.04
 MOST_TRAINING_ROWS = 1_000_000  # Each takes several kB while the model is fitted.
 
 
@@ -62,13 +64,14 @@ class Trainer:
             model = replace(self.recipe, c=C_VALUES[place]).build(taught, is_trial=True)["model"]
             model.fit(matrix, self._names(train))
             chances = by_class(model.predict_proba(held_matrix), model.classes_, self.classes)
-            return brier(self.labels[validation], chances)
+            handicap = STEP_MUST_GAIN ** max(0, place - FIRST_TRIED[-1])
+            return handicap * brier(self.labels[validation], chances)
 
         losses: dict[int, float] = {}
         places: Sequence[int] = FIRST_TRIED
         while places:
             losses.update(zip(places, self._on_threads(loss, places), strict=True))
-            best = min(p for p in losses if losses[p] <= (1 + NEAR_TIE) * min(losses.values()))
+            best = min(losses, key=losses.__getitem__)
             step = 1 if best == max(losses) else -1 if best == min(losses) else 0
             places = [p for p in (best + step, best + 2 * step) if step and 0 <= p < len(C_VALUES)]
         return C_VALUES[best]
