@@ -21,13 +21,14 @@ topics: .venv/ready ## the review experiment, likewise
 data: .venv/ready ## write the synthetic orders and reviews to data/
 	@$(LAB) generate --out data $(ARGS)
 
-replicate: .venv/ready ## both experiments on 200 fresh seeds (about a minute)
+replicate: .venv/ready ## both experiments on 200 fresh seeds (a few minutes)
 	@$(LAB) replicate --out figures $(ARGS)
 
 figures: .venv/ready ## redraw every chart in figures/, and the pages in docs/pages/
 	@for command in cancel topics; \
 		do $(LAB) $$command --out figures --html docs/pages/$$command.html >/dev/null || exit; done
 	@$(LAB) replicate --out figures >/dev/null
+	@$(BIN)/python docs/course/draw.py
 
 report: .venv/ready ## the interactive pages, in report/
 	@$(LAB) cancel --html report/cancel.html $(ARGS) >/dev/null

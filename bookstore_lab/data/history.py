@@ -58,9 +58,9 @@ def when_known(placed: pd.Series, stated: pd.Series | None, delay: float | None)
     known = pd.Series(pd.NaT, placed.index, placed.dtype) if stated is None else stated
     if (known.dropna() == known.dropna().dt.floor("D")).all():
         # These are dates with no hour. The news may have come that evening, so wait for midnight.
-        known = known + pd.Timedelta(days=1, microseconds=-1)
+        known = known + np.timedelta64(86_400_000_000 - 1, "us")
     if delay is not None:
-        known = known.fillna(placed + pd.Timedelta(microseconds=round(delay * 86_400e6)))
+        known = known.fillna(placed + np.timedelta64(round(delay * 86_400e6), "us"))
     return known.astype(placed.dtype)
 
 

@@ -52,7 +52,7 @@ class Totals:
         low, high = np.quantile(by_bundle @ self._weights, [0.025, 0.975], axis=1)
         # When a few customers carry the total, the sample says little about its spread. As with
         # Student's t, the interval is widened to allow for that.
-        stretch = student_t(2 * effective_count(by_bundle)) / Z_95
+        stretch = student_t(np.maximum(2, effective_count(by_bundle))) / Z_95
         low, high = totals + (low - totals) * stretch, totals + (high - totals) * stretch
         if self._periods is not None:
             reach = self._reach_between_periods(by_period, by_bundle)

@@ -64,7 +64,7 @@ def test_students_t_is_scipys():
 
 def test_a_total_that_few_rows_carry_gets_a_wider_interval_than_the_plain_bootstrap():
     resampler = Resampler(np.arange(1000), 1000)
-    for carried_by, wider in [(3, 1.2), (1000, 1.0)]:
+    for carried_by, wider in [(3, 3.182 / 1.96), (1000, 1.0)]:
         values = np.where(np.arange(1000) < carried_by, np.random.default_rng(0).random(1000) + 5, 0)
         found = Totals(resampler).range_of(values)
         plain = np.quantile(values @ resampler.weights[resampler.bundle], [0.025, 0.975])
