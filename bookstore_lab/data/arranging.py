@@ -54,6 +54,15 @@ class Arranged:
     hashes: np.ndarray  # of each row's content, without its customer's id
 
 
+def _with_copies(customers: Groups, copies: np.ndarray | None) -> Groups:
+    """Copies can chain most customers into one group. They are then left out of the test instead."""
+    if copies is None:
+        return customers
+    joined = customers.joined_by(copies)
+    largest, before = (np.bincount(groups.codes).max() for groups in (joined, customers))
+    return customers if len(customers.ids) and largest > before + 0.2 * len(copies) else joined
+
+
 def arrange(
     table: Table,
     rows: Rows,
@@ -64,7 +73,7 @@ def arrange(
     preset: bool = False,
     fits: bool = True,
 ) -> Arranged:
-    groups = identity.customers if copies is None else identity.customers.joined_by(copies)
+    groups = _with_copies(identity.customers, copies)
     given = table[plan.split] if plan.split else None
     split = split_plan.make_split(
         plan, groups, given=given, times=rows.times, outcomes=known, preset=preset, fits=fits

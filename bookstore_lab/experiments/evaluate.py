@@ -120,7 +120,9 @@ def _check(choosing: Rows, test: Rows, study: Study, goal: Goal, scores: Scores)
 def _searchable(scores: Scores, goal: Goal) -> list[str]:
     """Only columns that the user named, since any other might give the answer away."""
     names = [name for name, kind in scores.kinds.items() if kind != "time"]
-    return list(dict.fromkeys(names + goal.costs.columns))
+    names = list(dict.fromkeys(names + goal.costs.columns))
+    # A lone yes-or-no column holds no rule but the user's own.
+    return [] if len(names) == 1 and scores.rows.columns[names[0]].nunique() <= 2 else names
 
 
 def _describe(scores: Scores, study: Study, named: ScoreColumns, is_split: bool) -> Setup:

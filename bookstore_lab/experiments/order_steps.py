@@ -44,6 +44,11 @@ def check(
     warnings = orders.warnings + split_plan.thin_split_warnings(chosen_on, rows.labels, "choose")
     warnings += split_plan.thin_split_warnings("test", test.labels, "judge")
 
+    if (capacity := study.goal.capacity) and capacity.period and orders.split.cut is None:
+        warnings.append(
+            f"Your split puts only some of each {capacity.period}'s rows in the test, so the "
+            f"capacity of {capacity} is looser there than it will be in use. Split by time instead."
+        )
     sample = train.at_most(max(ROWS_TO_CHECK, int(1_000 / train.labels.mean())))
     seen = sample.columns[list(dict.fromkeys([*orders.kinds, *study.goal.costs.columns]))]
     warnings += check_leaks(seen, sample.labels, ("negative", "positive"), study.columns.allow_leak)

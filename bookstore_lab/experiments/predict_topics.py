@@ -53,7 +53,7 @@ def predict_topics(
     if scorer.encoder and (odd := scorer.encoder.load().cannot_read(texts.raw[classified]).sum()):
         warnings.append(f"Reviews in a script that the encoder does not know: {odd:,}.")
     if moved := [quoted(share.name) for share in shares if share.moved]:
-        warnings.append(f"The share predicted has moved by more than chance for {listing(moved)}.")
+        warnings.append(f"The share predicted has moved by more than noise for {listing(moved)}.")
 
     right = np.full(len(table), np.nan)
     if columns.label in table:

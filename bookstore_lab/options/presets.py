@@ -54,10 +54,11 @@ def for_orders(study: Study, generated: bool, configured: bool = False) -> Study
 
     costs = laid_over(goal.costs, Costs(currency="TL") if goal.costs.as_value else COSTS)
     study = replace(study, columns=laid_over(study.columns, columns))
-    if costs.columns:
+    if costs.columns or (goal.capacity and goal.capacity.period):
+        reason = "costs that differ by row" if costs.columns else f"a capacity of {goal.capacity}"
         note = (
-            "The bookstore preset is off, because the post's one threshold cannot follow costs "
-            f"that differ by row. Its features and its rule still apply. {OWN_METHOD}"
+            f"The bookstore preset is off, because the post's method cannot follow {reason}. "
+            f"Its features and its rule still apply. {OWN_METHOD}"
         )
         goal = replace(laid_over(goal, replace(GOAL, step=None)), costs=costs)
         return replace(study, goal=goal, notes=(note,))

@@ -16,16 +16,23 @@ NOISE = {"label": "y", "features": list("abcd"), **COSTS}
 
 
 def load(rows, features, plan=None, **columns):
-    return load_orders(rows, Study(Columns(label="y", features=features, **columns), plan or SplitPlan()))
+    return load_orders(
+        rows, Study(Columns(label="y", features=features, **columns), plan or SplitPlan())
+    )
 
 
 def test_the_split_is_ml_nets():
     def fraction(key, seed):
         return (murmurhash3_32(key, seed, positive=True) % 2**30 + 0.5) / 2**30
 
-    assert [hash_fraction(["C00001"], s)[0] for s in (7, 11)] == pytest.approx([0.554011, 0.284775], abs=1e-6)
+    assert [hash_fraction(["C00001"], s)[0] for s in (7, 11)] == pytest.approx(
+        [0.554011, 0.284775], abs=1e-6
+    )
     ids = [f"C{n:05}" for n in range(1, 500)] + ["müşteri"]
-    expected = ["test" if fraction(k, 7) < 0.2 else "validation" if fraction(k, 11) < 0.25 else "train" for k in ids]
+    expected = [
+        "test" if fraction(k, 7) < 0.2 else "validation" if fraction(k, 11) < 0.25 else "train"
+        for k in ids
+    ]
     assert lab.split_by_customer(ids).tolist() == expected
 
 
@@ -42,7 +49,9 @@ def test_customer_kfold_gives_the_figures_of_cv(orders):
     result = lab.cancel(orders, cv=3, draws=0)
     rows = lab.add_history(orders)[lab.split_by_customer(orders.CustomerId) != "test"]
     given = lab.logistic_pipeline(), rows[list(result.setup.features)], rows.IsCancelled
-    areas = cross_val_score(*given, groups=rows.CustomerId, cv=lab.CustomerKFold(3), scoring="roc_auc")
+    areas = cross_val_score(
+        *given, groups=rows.CustomerId, cv=lab.CustomerKFold(3), scoring="roc_auc"
+    )
     assert areas == pytest.approx(result.cross_validation["logistic"]["roc_auc"], abs=1e-4)
 
 
@@ -55,7 +64,10 @@ def copied(how):
         "every row": (pd.concat([rows] * 4), {}),
         "with new ids": (more.assign(id=fresh), {"customer": "id"}),
         "with new times": (more.assign(at=fresh.astype("M8[D]")), {"time": "at"}),
-        "across a given split": (more.assign(part=np.where(fresh % 3, "train", "test")), {"split": "part"}),
+        "across a given split": (
+            more.assign(part=np.where(fresh % 3, "train", "test")),
+            {"split": "part"},
+        ),
     }[how]
 
 
@@ -88,11 +100,29 @@ def test_rows_that_are_equal_by_chance_still_split_as_usual(features):
     assert len(set(orders.rows.groups)) == 6000
 
 
+def test_copies_that_chain_all_customers_together_do_not_ruin_the_split():
+    rows = pd.concat([noise(1500)] * 2).assign(
+        who=np.random.default_rng(0).integers(300, size=3000)
+    )
+    orders = load(rows, list("abcd"), customer="who")
+    assert len(orders.part(TEST)) > 50
+    assert orders.part(TEST).columns.merge(orders.part(TRAIN, VALIDATION).columns).empty
+
+
+def test_a_daily_capacity_is_judged_on_whole_days(orders):
+    assert lab.cancel(orders, capacity="2/day", draws=0).setup.split_by == "time"
+
+
 def test_a_time_means_a_split_by_time_outside_the_preset(orders):
     loaded = load(shop(1000), ["size"], time="at")
     assert all(loaded.part(p).times.max() < loaded.part(p + 1).times.min() for p in (0, 1))
     assert np.bincount(loaded.split.parts).tolist() == [600, 200, 200]
-    options = {"features": "ItemCount", "customer": "CustomerId", "time": "OrderedAtUtc", "draws": 0}
+    options = {
+        "features": "ItemCount",
+        "customer": "CustomerId",
+        "time": "OrderedAtUtc",
+        "draws": 0,
+    }
     assert "split by time" in " ".join(repr(lab.cancel(orders, **options)).split())
     assert lab.cancel(orders, split_by="customer", **options).splits == lab.cancel(orders).splits
 
@@ -133,14 +163,20 @@ def test_a_label_that_is_a_time_is_positive_when_filled_and_is_the_outcome_time(
     assert lab.predict(by_time, rows).periods == lab.predict(by_label, rows).periods
 
 
-@pytest.mark.parametrize(("shared", "share"), [("guest", 2), ("0", 2), ("anonymous", 20), ("K-77", 3)])
+@pytest.mark.parametrize(
+    ("shared", "share"), [("guest", 2), ("0", 2), ("anonymous", 20), ("K-77", 3)]
+)
 def test_an_id_that_many_people_share_is_refused(orders, shared, share):
     def with_id(name):
-        return orders.assign(CustomerId=orders.CustomerId.astype(str).where(orders.index % share > 0, name))
+        return orders.assign(
+            CustomerId=orders.CustomerId.astype(str).where(orders.index % share > 0, name)
+        )
 
     with pytest.raises(lab.InputError, match=f"--no-customer '{shared}'.*--allow-customer"):
         lab.cancel(with_id(shared))
-    assert lab.cancel(with_id(shared), no_customer=shared).savings == lab.cancel(with_id("")).savings
+    assert (
+        lab.cancel(with_id(shared), no_customer=shared).savings == lab.cancel(with_id("")).savings
+    )
 
 
 def test_further_lines_of_an_order_are_not_counted_as_orders():
@@ -161,7 +197,9 @@ def test_evaluate_never_judges_a_training_row():
     result = lab.evaluate(rows, label="y", score=["forest", "risk"], split="part", **COSTS)
     assert result.models["forest"].roc_auc == pytest.approx(0.5, abs=0.05)
     assert (result.decision.model, result.decision.counts.rows) == ("risk", 750)
-    only_test = lab.evaluate(rows.replace("validation", "test"), label="y", score="risk", split="part", **COSTS)
+    only_test = lab.evaluate(
+        rows.replace("validation", "test"), label="y", score="risk", split="part", **COSTS
+    )
     assert only_test.decision.counts.rows == 1500
 
 
@@ -180,4 +218,8 @@ def test_a_row_is_judged_by_a_threshold_chosen_without_its_customer():
     scores = [0.9, 0.1] * 10 + [0.5] * 6
     who = [*np.arange(20) // 2, *[10] * 6]
     decision = lab.evaluate(labels, scores, customer=who, **COSTS).decision
-    assert (decision.threshold, decision.counts.fn, decision.fold_thresholds) == (0.5, 6, (0.5, 0.9))
+    assert (decision.threshold, decision.counts.fn, decision.fold_thresholds) == (
+        0.5,
+        6,
+        (0.5, 0.9),
+    )

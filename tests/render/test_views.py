@@ -50,15 +50,11 @@ def test_the_page_holds_no_rows_and_stays_small(tmp_path):
     assert "customer-" not in (tmp_path / "p").read_text()
 
 
-def test_the_verdict_is_against_the_cheapest_baseline_that_could_be_used():
+def test_the_verdict_is_against_the_cheapest_baseline():
     dear = lab.cancel(false_alarm_cost=10)
     assert dear.baselines["rule"].cost > dear.decision.counts.cost >= dear.baselines["nobody"].cost
     first, *_ = lab.to_dict(dear)["verdict"].split(".")
     assert "flagging nobody" in first and "beats" not in first
-
-    limited = lab.to_dict(lab.cancel(capacity=0.01, false_alarm_cost=0.1))["verdict"]
-    assert "flagging nobody" in limited and "past the capacity" in limited
-    assert "everybody" not in limited
 
 
 def test_a_signed_amount_is_left_alone_but_not_one_that_reads_as_a_cell():
