@@ -55,7 +55,7 @@ class Arranged:
 
 
 def _with_copies(customers: Groups, copies: np.ndarray | None) -> Groups:
-    """Copies can chain most customers into one group. They are then left out of the test instead."""
+    """If copies would chain most customers into one group, the test leaves them out instead."""
     if copies is None:
         return customers
     joined = customers.joined_by(copies)

@@ -61,8 +61,10 @@ def reach_verdict(backtest: Backtest, savings: dict[str, Range]) -> Verdict:
 def _rests_on_few_rows(backtest: Backtest, baseline: str) -> bool:
     if backtest.costs is None or backtest.costs.is_flat:
         return False
-    by_row = backtest.saved_by_row(baseline)
-    return bool(by_row.any() and effective_count(by_row[None])[0] < FEW_ROWS)
+    # The large amounts of rows that happened to be negative count too: next time they may not be.
+    stakes = (backtest.flagged != backtest.baselines[baseline]) * backtest.costs.gain(1)
+    amounts = np.vstack([backtest.saved_by_row(baseline), stakes])
+    return bool(amounts.any() and effective_count(amounts).min() < FEW_ROWS)
 
 
 def rows_needed(saving: Range, rows: int) -> int | None:
