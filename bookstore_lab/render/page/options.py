@@ -47,16 +47,21 @@ def catches(result: BinaryResult) -> list[Bar]:
     """With no costs, the options are compared by what they catch."""
     if not (made := result.decision):
         return []
-    options = {"The model": made.counts, "The rule": result.baselines.get("rule")}
-    if result.setup.goal.capacity:
-        options["Picking at random"] = result.baselines["everybody"]
+    ours = made.counts
+    share, positives, negatives = ours.flagged / ours.rows, ours.positives, ours.fp + ours.tn
+    at_random = Counts(*(part * n for part in (share, 1 - share) for n in (positives, negatives)))
+    options = {
+        "The model": ours,
+        "The rule": result.baselines.get("rule"),
+        "Picking at random": at_random,
+    }
     return [
         Bar(
             name,
             f"{counts.tp:,.0f}",
             counts.tp,
             note=f"{name} flags {counts.flagged / counts.rows:.1%}, and {outcome(result, counts)}.",
-            style="model" if counts is made.counts else "",
+            style="model" if counts is ours else "",
         )
         for name, counts in options.items()
         if counts

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 OPTION = re.compile(r"(?<!\S)--[a-z]")
 
@@ -25,12 +25,12 @@ class Reader:
 
     def isolated(self, text: str) -> Markup:
         """Each right-to-left name is set apart, or it would reorder the words around it."""
-        if not self._right_to_left:
-            return escape(text)
-        parts = re.split(f"({'|'.join(map(re.escape, self._right_to_left))})", text)
-        return Markup().join(
+        names = "|".join(map(re.escape, self._right_to_left))
+        parts = re.split(f"({names})", text) if names else [text]
+        marked = Markup().join(
             Markup("<bdi>{}</bdi>").format(part) if n % 2 else part for n, part in enumerate(parts)
         )
+        return marked.replace("_", Markup("_<wbr>"))  # A line may break there.
 
     def _without_folders(self, text: str) -> str:
         """A message spells the path as it was typed, which is some tail of the full path."""

@@ -45,7 +45,8 @@ class SeveralClassesPage:
         self.in_grid = len(result.classes) <= MOST_IN_GRID
 
         longest_word = max(len(word) for name in result.classes for word in re.split("[ _]", name))
-        letters = len(result.classes) * max(longest_word, 6)
+        three_lines = max(map(len, result.classes)) // 3
+        letters = len(result.classes) * max(longest_word, three_lines, 6)
         self.names_fit = letters <= LETTERS_IN_FULL_WIDTH
         self.reads_beside = self.has_texts and (
             not self.in_grid or letters <= LETTERS_IN_HALF_WIDTH

@@ -51,8 +51,7 @@ function drawLines({ svg, area: { left, right, top, bottom }, labels }, lines) {
   const [x, y, width, height] = [left - 2, top - 2, right - left + 4, bottom - top + 4];
   const clipped = add(svg, "svg", { x, y, width, height, viewBox: [x, y, width, height].join(" ") });
   for (const { pixels, style } of lines) {
-    // Earlier lines matter more, so they lie on top.
-    clipped.prepend(add(clipped, "polyline", { points: pixels.join(" "), class: style }));
+    add(clipped, "polyline", { points: pixels.join(" "), class: style });
     labels.avoidLine(pixels);
   }
 }
