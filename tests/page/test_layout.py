@@ -28,12 +28,19 @@ DARKNESS = """() => ["backgroundColor", "color"].map((name) =>
   getComputedStyle(document.documentElement)[name].match(/\\d+/)[0] < 128)"""
 
 
+@pytest.fixture(scope="module")
+def crowded(scored):
+    """The rule is nearly the model, so their labels want the same place."""
+    return lab.evaluate(scored, label="y", score="risk", rule="risk>0.4", capacity=0.05)
+
+
 @pytest.mark.parametrize("width", [390, 1280])
 @pytest.mark.parametrize(
     "name",
     [
-        *["cancelled", "rare", "limited"],
-        *map(slow, ["margins", "call_list", "classified", "many_classes", "twelve_classes"]),
+        *["cancelled", "rare", "crowded"],
+        *map(slow, ["limited", "margins", "call_list"]),
+        *map(slow, ["classified", "many_classes", "twelve_classes"]),
     ],
 )
 def test_no_two_labels_overlap(tab, request, name, width):
@@ -50,6 +57,7 @@ def test_no_two_labels_overlap(tab, request, name, width):
     expected = {
         "cancelled": ["the rule: ", "theory: ", "cheapest here: "],
         "rare": ["cheapest here: "],
+        "crowded": ["capacity: 5%", "the model", "rule"],
         "limited": ["capacity: 1%", "the model", "rule"],
         "call_list": ["capacity: 3 a day", "the model", "rule", "biggest first", "found rule"],
         "many_classes": ["promised: 90%", "chosen"],
