@@ -41,8 +41,7 @@ pitfalls: .venv/ready ## six classic mistakes, and the damage of each
 test: .venv/ready-test ## run the quick tests
 	@$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: .venv/ready-test ## the rest: notebooks, the real encoder, Firefox and large files
-	@$(INSTALL) -e ".[embeddings,notebooks]" >&2
+test-slow: .venv/ready-test .venv/ready-embeddings ## notebooks, the real encoder, Firefox and large files
 	@$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/ready-lint ## ruff, mypy, and the direction of imports
@@ -53,6 +52,7 @@ lint: .venv/ready-lint ## ruff, mypy, and the direction of imports
 
 docs: .venv/ready-lint ## recompute the numbers in the README and docs/
 	@$(COG) -r $(DOCS)
+	@$(BIN)/python docs/course/collect.py
 
 check-docs: .venv/ready-lint ## fail if one of those numbers is stale
 	@$(COG) --check --diff $(DOCS)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bookstore_lab.files.table import header_key
 from bookstore_lab.errors import InputError, quoted
+from bookstore_lab.files.table import header_key
 
 # A feature is refused when, alone, it gets this share of each class right on average.
 GIVES_AWAY = 0.95
@@ -40,8 +40,8 @@ def check_leaks(
         ruled_out = _ruled_out(cells, totals, classes)
         if accuracy >= GIVES_AWAY and np.sort(totals)[-2] >= FEWEST_TO_JUDGE:
             evidence = (
-                f"Feature {quoted(name)} gives the answer away: alone, it gets {accuracy:.1%} of "
-                f"each class right on average{f', and {ruled_out}' if ruled_out else ''}."
+                f"Feature {quoted(name)} gives the answer away: alone, it predicts the label with "
+                f"a macro accuracy of {accuracy:.1%}.{f' Also, {ruled_out}.' if ruled_out else ''}"
             )
             if header_key(name) in allowed_keys:
                 warnings.append(f"{evidence} It is kept by --allow-leak.")
@@ -126,5 +126,5 @@ def _ruled_out(cells: _Cells, totals: np.ndarray, classes: Sequence[str]) -> str
     position, absent = divmod(int(surprise.argmax()), len(classes))
     return (
         f"none of the {sizes[position, 0]:,} training rows where it {cells.describe(position)} "
-        f"is {classes[absent]}, where we would expect {expected[position, absent]:,.0f}"
+        f"is {classes[absent]} (we would expect {expected[position, absent]:,.0f})"
     )

@@ -52,8 +52,11 @@ class Totals:
         low, high = np.quantile(by_bundle @ self._weights, [0.025, 0.975], axis=1)
         # When a few customers carry the total, the sample says little about its spread. As with
         # Student's t, the interval is widened to allow for that.
-        stretch = student_t(np.maximum(2, effective_count(by_bundle))) / Z_95
-        low, high = totals + (low - totals) * stretch, totals + (high - totals) * stretch
+        # The side with the long tail is the less well known, so it is widened more.
+        count, leans_up = effective_count(by_bundle), high - totals > totals - low
+        more, less = student_t(np.maximum(2, count)) / Z_95, student_t(2 * count) / Z_95
+        low = totals + (low - totals) * np.where(leans_up, less, more)
+        high = totals + (high - totals) * np.where(leans_up, more, less)
         if self._periods is not None:
             reach = self._reach_between_periods(by_period, by_bundle)
             low, high = np.minimum(low, totals - reach), np.maximum(high, totals + reach)

@@ -59,7 +59,7 @@ def metrics(result: ClassesResult) -> Section:
                 confusion.macro_accuracy,
                 "every class counts the same: mean recall",
             ],
-            ["Log-loss", result.log_loss, "surprise at the true class; lower is better"],
+            ["Log-loss", result.log_loss, "penalty for a low probability on the label"],
             [
                 "Log-loss reduction",
                 result.log_loss_reduction,
@@ -146,7 +146,7 @@ def mistakes(result: ClassesResult) -> Section:
         wrong_label, mixed, own = result.causes
         sentence += (
             ". These reviews are generated, so we know the hidden truth: what each one is really "
-            f"about. By that, {wrong_label} are wrong labels, {mixed} are reviews with two topics "
+            f"about. Of these, {wrong_label} are wrong labels, {mixed} are reviews with two topics "
             f"and {own} are the model's own mistakes"
         )
     columns = [("Label", ""), ("Predicted", ""), ("Score", ".2f"), ("Text", "")]
@@ -176,7 +176,7 @@ def suspects(result: ClassesResult) -> Section | None:
     return Section(
         "suspects",
         "Suspect labels (all rows, out of fold)",
-        f"{sentence}; by the hidden truth {counts.tp:,} of them are, out of {counts.positives:,}.",
+        f"{sentence}, and {counts.tp:,} of them really are. The list misses {counts.fn:,} others.",
         [("Precision", RATE), ("Recall", RATE), ("F1", RATE), ("Wrong in the top 100", PERCENT)],
         [[counts.precision, counts.recall, counts.f1, found.top_hundred]],
     )

@@ -138,7 +138,9 @@ def weights(result: BinaryResult) -> Section | None:
         "categories of one column with each other, not with zero."
     ]
     if result.setup.preset:
-        sentences.append("Any other weight is for one standard deviation more.")
+        sentences.append(
+            "Each other weight is added when its feature rises by one standard deviation."
+        )
     if len(result.weights) > MOST_LISTED:
         sentences.append(f"These are the {MOST_LISTED} largest.")
     return Section(

@@ -66,14 +66,12 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
     else:
         sentence += f"the cheapest choice is {at}."
     if choice.near_best and choice.near_best[0] < choice.near_best[1]:
-        sentence += (
-            f" This sample is too small to separate {_thresholds_between(*choice.near_best)}."
-        )
+        sentence += f" This sample is too small to say which of {_thresholds_between(*choice.near_best)} is best."
     return sentence
 
 
 def _thresholds_between(low: float, high: float) -> str:
     if is_extreme(low):
-        return "any thresholds" if is_extreme(high) else f"the thresholds up to {threshold(high)}"
+        return "the thresholds" if is_extreme(high) else f"the thresholds up to {threshold(high)}"
     end = "up" if is_extreme(high) else f"to {threshold(high)}"
     return f"the thresholds from {threshold(low)} {end}"

@@ -114,7 +114,7 @@ def _reversal(result: BinaryResult) -> list[str]:
     if lead * result.savings["rule"].value >= 0:
         return []
     return [
-        f"On validation, the {'model' if lead > 0 else 'rule'} led by {amount(result, abs(lead))}."
+        f"On validation, the {'model' if lead > 0 else 'rule'} was {amount(result, abs(lead))} cheaper."
     ]
 
 

@@ -98,7 +98,7 @@ def uncalibrated(repeated: OverSeeds) -> Section:
             for caught in (expected, actual)
         )
         rows.append([name, flagged, expected / flagged, actual / flagged, promised, delivered])
-        findings.append(f"{name} promises {promised:,.0f} TL and gives {delivered:,.0f} TL")
+        findings.append(f"{name} predicts {promised:,.0f} TL but gets {delivered:,.0f} TL")
     return Section(
         "calibration",
         f"Trusting a probability: flag at 0.20 (mean of {found.shape[1]} fresh seeds)",

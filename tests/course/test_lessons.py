@@ -1,5 +1,6 @@
 """Every lesson's code runs and shows what its text says, and every link leads somewhere."""
 
+import json
 import re
 import runpy
 from pathlib import Path
@@ -89,3 +90,20 @@ def test_links_lead_to_a_file_and_a_heading(page):
         if anchor and file.suffix == ".md":
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_notebook_of_the_lessons_holds_their_code():
+    collect = runpy.run_path(str(COURSE / "collect.py"))
+    assert json.loads(collect["NOTEBOOK"].read_text(encoding="utf-8")) == collect["notebook"]()
+
+
+@pytest.mark.slow
+def test_the_lessons_print_the_same_when_they_share_one_notebook(capsys):
+    names = {}
+    for cell in runpy.run_path(str(COURSE / "collect.py"))["notebook"]()["cells"]:
+        if cell["cell_type"] == "code":
+            exec(cell["source"], names)
+    lessons = "".join(page.read_text(encoding="utf-8") for page in COURSE.glob("[1-9]-*.md"))
+    printed = capsys.readouterr().out.splitlines()
+    assert len(printed) > 30
+    assert [line for line in printed if line.rstrip() not in lessons] == []

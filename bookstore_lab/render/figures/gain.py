@@ -25,7 +25,8 @@ def finding(result: BinaryResult) -> tuple[str, str]:
         outcome = f"{'gains' if gained >= 0 else 'loses'} {wording.amount(result, abs(gained))}"
     detail = f"A line takes the {noun.rows} one by one, best first. A point is what one method did."
     if capacity := result.setup.goal.capacity:
-        detail += f" The points keep to the capacity of {capacity}; the lines go on past it."
+        each = f" The lines take equally many each {capacity.period}." if capacity.period else ""
+        detail += f"{each} The points keep to the capacity of {capacity}."
     return f"Acting on {counts.flagged:,} of {wording.judged_rows(result)} {outcome}", detail
 
 

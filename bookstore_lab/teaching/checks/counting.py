@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bookstore_lab.metrics.counts import Counts
-from bookstore_lab.teaching.checks.feedback import NotYet, as_numbers, hint_for
+from bookstore_lab.teaching.checks.feedback import NotYet, as_numbers, call, hint_for
 
 RISK = np.array([0.45, 0.30, 0.20, 0.10, 0.08, 0.05, 0.04, 0.03, 0.02, 0.01])
 CANCELLED = np.array([True, False, False, True, False, False, False, False, False, False])
@@ -17,7 +17,7 @@ AT_LEAST = "An order whose risk equals the threshold is flagged too: use >=, not
 
 def check_counts(confusion_counts: Callable[..., Any]) -> None:
     for threshold in THRESHOLDS:
-        answer = confusion_counts(CANCELLED.copy(), RISK.copy(), threshold)
+        answer = call(confusion_counts, CANCELLED.copy(), RISK.copy(), threshold)
         if not isinstance(answer, Mapping) or any(answer.get(cell) is None for cell in CELLS):
             raise NotYet('Return a dict with a number for each of "tp", "fp", "fn" and "tn".')
         yours = as_numbers([answer[cell] for cell in CELLS], 4, "one number for each of the keys")
@@ -46,7 +46,7 @@ def check_sweep(sweep: Callable[..., Any]) -> None:
     tp, fp, fn, _ = np.array([_cells(threshold) for threshold in THRESHOLDS]).T
     _, strict_fp, strict_fn, _ = np.array([_cells(at + 1e-9) for at in THRESHOLDS]).T
     for alarm, miss in [(3, 40), (10, 25)]:
-        answer = sweep(CANCELLED.copy(), RISK.copy(), THRESHOLDS.copy(), alarm, miss)
+        answer = call(sweep, CANCELLED.copy(), RISK.copy(), THRESHOLDS.copy(), alarm, miss)
         yours = as_numbers(answer, len(THRESHOLDS), "a list with one cost for each threshold")
         right = alarm * fp + miss * fn
         if np.allclose(yours, right):

@@ -1,6 +1,7 @@
 """How a check tells a student what is wrong."""
 
 import textwrap
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,19 @@ class NotYet(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """Jupyter shows this in place of a traceback through the check's own code."""
         return [textwrap.fill(f"Not yet. {self}", 90)]
+
+
+def call(answer: Callable[..., Any], *arguments: Any) -> Any:
+    """Run a student's function. Two common errors get a hint; others keep their traceback."""
+    try:
+        return answer(*arguments)
+    except KeyError as error:
+        hint = "For a key that may not be in a dict yet, use .get(key, []). Or check its spelling."
+        raise NotYet(f"Your code looks up {error}, which is not there. {hint}") from error
+    except ValueError as error:
+        if "truth value" not in str(error):
+            raise
+        raise NotYet("With arrays, write & for `and`, | for `or` and ~ for `not`.") from error
 
 
 def as_numbers(answer: Any, count: int, expected: str) -> np.ndarray:
@@ -26,7 +40,8 @@ def as_numbers(answer: Any, count: int, expected: str) -> np.ndarray:
         ) from None
     if numbers.shape != (count,):
         given = numbers.size if numbers.ndim < 2 else "a table"
-        raise NotYet(f"Return {expected}. The check expects {count}, but you return {given}.")
+        hint = " Is `return` inside your loop?" if given == 1 else ""
+        raise NotYet(f"Return {expected}. The check expects {count}, but you return {given}.{hint}")
     if np.isnan(numbers).any():
         raise NotYet("Your answer holds a missing value (NaN). Should it be 0?")
     return numbers

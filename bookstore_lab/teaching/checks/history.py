@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bookstore_lab.teaching.checks.feedback import NotYet, as_numbers
+from bookstore_lab.teaching.checks.feedback import NotYet, as_numbers, call
 
 Counter = Callable[[pd.DataFrame], Any]
 Order = tuple[str, int, int | None]  # the customer, the day of the order, and of its cancellation
@@ -55,7 +55,7 @@ CASES: list[tuple[list[Order], str]] = [
 def check_earlier_cancellations(earlier_cancellations: Counter) -> None:
     for case, hint in CASES:
         orders = _frame(case)
-        answer = earlier_cancellations(orders.copy())
+        answer = call(earlier_cancellations, orders.copy())
         yours = as_numbers(answer, len(orders), "one count for each row of `orders`")
         right = [_known_before(order, case) for order in case]
         if list(yours) != right:
@@ -91,5 +91,5 @@ def _frame(case: list[Order]) -> pd.DataFrame:
 
 def _told(order: Order) -> str:
     customer, placed, cancelled = order
-    ending = f" and cancels on day {cancelled}" if cancelled else ""
-    return f"Customer {customer} orders on day {placed}{ending}."
+    ending = f", cancelled on day {cancelled}" if cancelled else ""
+    return f"An order of customer {customer}: placed on day {placed}{ending}."
