@@ -37,14 +37,12 @@ def test_equal_texts_and_customers_both_stay_together(doubled, customers, all_ar
     assert (len(rows) == 800) == all_are_used
 
 
-def test_copied_noise_is_not_learnt(doubled):
-    doubled["Topic"] = np.tile(np.random.default_rng(0).choice(["a", "b"], 400), 2)
-    doubled["When"] = pd.date_range("2025-01-01", periods=800, freq="h")[
-        np.random.default_rng(1).permutation(800)
-    ]
-    for more in ({"customer": "Who"}, {"time": "When"}):
-        result = lab.topics(doubled.assign(Who=doubled.index), text="Text", **more)
-        assert result.micro_accuracy.value < 0.7
+def test_a_later_copy_of_a_training_text_is_not_judged(doubled):
+    hours = np.random.default_rng(1).permutation(800)
+    doubled["When"] = pd.date_range("2025-01-01", periods=800, freq="h")[hours]
+    rows = sides(doubled, time="When")
+    assert on_both_sides(rows, rows.Text.str.lower()) == 0
+    assert (~rows.is_test).sum() == 640 and 0 < rows.is_test.sum() < 160
 
 
 def test_a_time_means_a_split_by_time_outside_the_preset(reviews):

@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 from bookstore_lab.decisions.routing import Routing
 from bookstore_lab.errors import InputError
 from bookstore_lab.metrics.bootstrap import Range
-from bookstore_lab.render.figures.style import BLUE, MUTED, ORANGE, axes_or_new, label, styled
+from bookstore_lab.render.figures.style import BLUE, MUTED, ORANGE, axes_or_new, styled
 from bookstore_lab.render.routing import promise
 from bookstore_lab.results import BinaryResult, ClassesResult
 from bookstore_lab.spelling import threshold
@@ -35,19 +35,17 @@ def plot_routing(result: BinaryResult | ClassesResult, ax: Axes | None = None) -
     routing, ax = _routing(result), axes_or_new(ax)
     _, shares, precisions = np.array(routing.curve).T
     ax.plot(shares, precisions, color=BLUE)
-    ax.axhline(routing.min_precision, color=MUTED, linestyle="--", linewidth=1.2)
-    label(ax, f"promised: {promise(routing)}", (0, routing.min_precision), (6, -5), color=MUTED)
+    promised = f"promised: {promise(routing)}"
+    ax.axhline(routing.min_precision, color=MUTED, linestyle="--", linewidth=1.2, label=promised)
 
     lowest = [routing.min_precision, *precisions[shares >= NOISY_SHARE]]
     if routing.precision and routing.threshold is not None:
         at = routing.share.value, routing.precision.value
-        ax.errorbar(
-            *at, _arms(routing.precision), _arms(routing.share), "o", color=ORANGE, zorder=3
-        )
+        arms = _arms(routing.precision), _arms(routing.share)
+        chosen = f"threshold {threshold(routing.threshold)}"
+        ax.errorbar(*at, *arms, "o", color=ORANGE, zorder=3, label=chosen)
         lowest.append(routing.precision.low or at[1])
-        # The curve falls to the right, so there is room below the point on its left.
-        where = (at[0], lowest[-1]), (-4, -4) if at[0] > 0.4 else (4, -4)
-        label(ax, f"threshold {threshold(routing.threshold)}", *where, color=ORANGE)
+    ax.legend(loc="best", frameon=False)
     top = max(routing.min_precision, precisions.max())
     margin = 0.12 * (top - min(lowest)) or 0.01
     ax.set(xlim=(0, 1), ylim=(max(0, min(lowest) - margin), min(top + margin, 1 + margin / 4)))
