@@ -150,7 +150,7 @@ def _report_promise(name, kept, splits):
 
 
 def other_languages(folder):
-    """Short texts in four uneven classes, on the port's own split."""
+    """Short texts in three or four uneven classes, on the port's own split."""
     for language in SMALL_SETS:
         if too_few(rows := messages([language], PROGRAMS[:4]), 1_000):
             continue
