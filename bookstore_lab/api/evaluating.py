@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bookstore_lab.api.keywords import Names, read_from, with_helpful_errors
+from bookstore_lab.api.keywords import Names, with_helpful_errors
 from bookstore_lab.errors import InputError
 from bookstore_lab.experiments.evaluate import run_evaluate
 from bookstore_lab.files.format import FileFormat
@@ -118,7 +118,7 @@ def evaluate(
         class_scores=arrays.add_each(class_scores),
         lower_is_riskier=lower_is_riskier,
     )
-    return read_from(data, run_evaluate(data if is_table else arrays.frame(), study, named))
+    return run_evaluate(data if is_table else arrays.frame(), study, named)
 
 
 class _Arrays:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from bookstore_lab.api.keywords import Amount, Names, read_from, with_helpful_errors
+from bookstore_lab.api.keywords import Amount, Names, with_helpful_errors
 from bookstore_lab.experiments.cancel import run_cancel
 from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import Source
@@ -89,7 +89,7 @@ def cancel(
         seed,
         details,
     )
-    return read_from(orders, run_cancel(orders, presets.for_orders(study, orders is None), models))
+    return run_cancel(orders, presets.for_orders(study, orders is None), models)
 
 
 @with_helpful_errors
@@ -151,8 +151,7 @@ def topics(
         seed,
     )
     encoder = as_text("embeddings", embeddings)
-    result = run_topics(reviews, presets.for_reviews(study), suspects, model, encoder)
-    return read_from(reviews, result)
+    return run_topics(reviews, presets.for_reviews(study), suspects, model, encoder)
 
 
 def replicate(seeds: int = 200, jobs: int | None = None) -> Replication:

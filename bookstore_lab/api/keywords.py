@@ -1,12 +1,9 @@
 """What the public functions share."""
 
 import inspect
-import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import wraps
-from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from bookstore_lab.errors import InputError, nearest
 
@@ -32,9 +29,3 @@ def with_helpful_errors(function: Callable[Arguments, Returned]) -> Callable[Arg
         return function(*args, **kwargs)
 
     return checked
-
-
-def read_from(source: object, result: Any) -> Any:
-    """The result remembers its file, so that saving can never overwrite it."""
-    is_path = isinstance(source, str | os.PathLike)
-    return replace(result, source=Path(str(source)).absolute()) if is_path else result

@@ -3,6 +3,7 @@
 A group is never divided by a split, and the bootstrap draws it whole.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -17,9 +18,12 @@ from bookstore_lab.files.table import Column
 from bookstore_lab.files.values import read_ids
 from bookstore_lab.words import fold
 
-# An id is refused when it holds far more rows than a typical one, and this share of all rows.
-SHARED_ID_SHARE, PLACEHOLDER_SHARE, TIMES_TYPICAL = 0.15, 0.02, 10
-PLACEHOLDER = r"(?i)guest|anonym|unknown|walk.?in|misafir|^(-?1|0+|9{3,})$"
+# An id is suspect when it holds far more rows than a typical one, and this share of all rows.
+SUSPECT_SHARE, TIMES_TYPICAL = 0.02, 10
+PLACEHOLDER_WORD = re.compile(r"(?i)guest|anonym|unknown|walk.?in|misafir")
+PLACEHOLDER_NUMBER = re.compile(r"-1|0+|9{3,}")
+# Real customers can be large too, but then others come close to them.
+TIMES_THE_NEXT, ANY_NAME_SHARE = 3, 0.15
 
 
 @dataclass(frozen=True)
@@ -98,11 +102,12 @@ def _refuse_shared_id(
     rows = np.bincount(codes[codes >= 0], minlength=len(ids))
     if len(ids) < 20:
         return
-    large = (rows >= PLACEHOLDER_SHARE * len(codes)) & (rows > TIMES_TYPICAL * np.median(rows))
+    large = (rows >= SUSPECT_SHARE * len(codes)) & (rows > TIMES_TYPICAL * np.median(rows))
     for code in np.flatnonzero(large).tolist():
         name, share = ids[code].as_py(), rows[code] / len(codes)
-        is_placeholder = pc.match_substring_regex(ids[code], PLACEHOLDER).as_py()
-        if (share >= SHARED_ID_SHARE or is_placeholder) and name not in allowed:
+        stands_alone = rows[code] >= TIMES_THE_NEXT * np.delete(rows, code).max()
+        is_odd = share >= ANY_NAME_SHARE or PLACEHOLDER_NUMBER.fullmatch(name)
+        if (PLACEHOLDER_WORD.search(name) or (stands_alone and is_odd)) and name not in allowed:
             raise InputError(
                 f"{column.where} holds the id {quoted(name)} in {share:.0%} of the rows, so many "
                 "people probably share it.",

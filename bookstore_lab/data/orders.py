@@ -1,6 +1,7 @@
 """Orders, typed and split, with their history. Generated rows and files both come this way."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from bookstore_lab.data.rules import Rule
 from bookstore_lab.data.split_plan import Split
 from bookstore_lab.errors import InputError
 from bookstore_lab.files.format import FileFormat
-from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.files.reading import Source, path_of, read_table
 from bookstore_lab.files.table import Table
 from bookstore_lab.options import HISTORY_FEATURES, Columns, Study
 
@@ -37,6 +38,7 @@ class Orders:
     spelling: FileFormat
     timeline: Timeline | None
     wait_days: float | None  # how long an outcome takes
+    source: Path | None
     warnings: list[str]
 
     def part(self, first: int, last: int | None = None) -> Rows:
@@ -92,6 +94,7 @@ def load_orders(source: Source, study: Study) -> Orders:
         table.spelling(),
         None if times is None else Timeline.of(times),
         known.wait_days if known else None,
+        path_of(source),
         list(dict.fromkeys(table.warnings)),
     )
 

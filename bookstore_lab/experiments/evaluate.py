@@ -20,7 +20,7 @@ from bookstore_lab.decisions.choosing import Chooser, Method
 from bookstore_lab.errors import InputError
 from bookstore_lab.experiments.deciding import add_decision
 from bookstore_lab.experiments.ranking import judge_scores
-from bookstore_lab.files.reading import Source
+from bookstore_lab.files.reading import Source, path_of
 from bookstore_lab.options import Goal, ScoreColumns, Study
 from bookstore_lab.results import BinaryResult, ClassesResult
 from bookstore_lab.results.base import split_sizes
@@ -41,7 +41,7 @@ def run_evaluate(source: Source, study: Study, named: ScoreColumns) -> BinaryRes
         _refuse(
             "several classes", setters | {"A cost": goal.costs or None, "--rule": goal.rule or None}
         )
-        return evaluate_classes(table, study, named)
+        return replace(evaluate_classes(table, study, named), source=path_of(source))
 
     if named.predicted and not named.score:
         _refuse("predicted labels", setters | {"--min-precision": goal.min_precision})
@@ -49,7 +49,7 @@ def run_evaluate(source: Source, study: Study, named: ScoreColumns) -> BinaryRes
     chooses = bool(goal.costs or goal.min_precision) and goal.threshold is None
     scores = load_scores(table, study, named, chooses)
     del table
-    return _two_classes(scores, study, goal, named)
+    return replace(_two_classes(scores, study, goal, named), source=path_of(source))
 
 
 def _two_classes(scores: Scores, study: Study, goal: Goal, named: ScoreColumns) -> BinaryResult:

@@ -119,6 +119,7 @@ def judge_on_test(
     return replace(
         result,
         seed=seed,
+        source=orders.source,
         notes=study.notes,
         left_out=orders.split.left_out,
         estimators={name: one.pipeline for name, one in fitted.items()},

@@ -18,7 +18,7 @@ from bookstore_lab.decisions.routing import Routing, judge_routing
 from bookstore_lab.errors import InputError, quoted
 from bookstore_lab.experiments.classes import judge_classes
 from bookstore_lab.experiments.held_out import HeldOut
-from bookstore_lab.files.reading import Source
+from bookstore_lab.files.reading import Source, path_of
 from bookstore_lab.metrics.bootstrap import Resampler
 from bookstore_lab.metrics.drift import Rate
 from bookstore_lab.models.schema import Schema
@@ -84,6 +84,7 @@ def run_topics(
         left_out=reviews.split.left_out,
         routing=routing,
         seed=seed,
+        source=path_of(source),
         c=held_out.trainer.recipe.c if model is None else None,
         embeddings=embeddings,
         suspects=held_out.suspects(truth) if suspects else None,

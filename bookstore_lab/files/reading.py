@@ -113,3 +113,8 @@ def _only_table(source: str, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
             "Unpack it, and give the path of the table.",
         )
     return tables[0]
+
+
+def path_of(source: Source | None) -> Path | None:
+    """A result keeps this, so that saving can never overwrite the file that was read."""
+    return Path(source).absolute() if isinstance(source, str | os.PathLike) else None

@@ -125,7 +125,7 @@ def importance(result: BinaryResult) -> Section | None:
         "This is how much ROC-AUC falls when one feature is shuffled. It shows what the model "
         "uses, not what causes the outcome.",
         [("Feature", ""), ("Fall in ROC-AUC", RATE)],
-        [[name, round(fall, 6) + 0.0] for name, fall in result.importance.items()][:MOST_LISTED],
+        [list(item) for item in result.importance.items()][:MOST_LISTED],
     )
 
 

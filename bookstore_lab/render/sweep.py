@@ -66,7 +66,8 @@ def sweep_sentence(result: BinaryResult, choice: Choice) -> str:
     else:
         sentence += f"the cheapest choice is {at}."
     if choice.near_best and choice.near_best[0] < choice.near_best[1]:
-        sentence += f" This sample is too small to say which of {_thresholds_between(*choice.near_best)} is best."
+        between = _thresholds_between(*choice.near_best)
+        sentence += f" This sample is too small to say which of {between} is best."
     return sentence
 
 

@@ -113,9 +113,8 @@ def _reversal(result: BinaryResult) -> list[str]:
     lead = (choice.rule.cost or 0) - (choice.counts.cost or 0)
     if lead * result.savings["rule"].value >= 0:
         return []
-    return [
-        f"On validation, the {'model' if lead > 0 else 'rule'} was {amount(result, abs(lead))} cheaper."
-    ]
+    winner = "model" if lead > 0 else "rule"
+    return [f"On validation, the {winner} was {amount(result, abs(lead))} cheaper."]
 
 
 def advice(result: BinaryResult) -> str:

@@ -9,7 +9,7 @@ from bookstore_lab.results import BinaryResult
 from bookstore_lab.spelling import money, threshold
 
 UNDEFINED = "n/a"
-COUNT, RATE, PERCENT, MONEY, THRESHOLD = ",.0f", ".3f", ".1%", "money", "threshold"
+COUNT, RATE, PERCENT, MONEY, THRESHOLD = ",.0f", "z.3f", ".1%", "money", "threshold"
 
 
 class Nouns(NamedTuple):

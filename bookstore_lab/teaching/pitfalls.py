@@ -150,8 +150,8 @@ def label_errors() -> Section:
     return Section(
         "label-errors",
         "Blaming the model for wrong labels (test, picked seed)",
-        f"Of {total} mistakes, {result.causes.wrong_label} need a better label, and a better "
-        f"model would surely correct only {result.causes.model}. The generator knows each "
+        f"Of {total} mistakes, {result.causes.wrong_label} need a better label, and only "
+        f"{result.causes.model} are clearly the model's fault. The generator knows each "
         "review's true topic, so it can tell the causes apart.",
         [("Cause", ""), ("Mistakes", ",d"), ("Share", ".0%")],
         [[name, count, count / total] for name, count in zip(names, result.causes, strict=True)],

@@ -179,6 +179,12 @@ def test_an_id_that_many_people_share_is_refused(orders, shared, share):
     )
 
 
+def test_large_customers_with_others_close_behind_are_real():
+    sizes = 1 / np.arange(1, 201) ** 1.3
+    who = np.random.default_rng(0).choice(200, 3000, p=sizes / sizes.sum())
+    assert len(set(load(noise(3000).assign(who=who), ["a"], customer="who").rows.groups)) > 150
+
+
 def test_further_lines_of_an_order_are_not_counted_as_orders():
     rows = shop(800).drop(columns="at").rename_axis("order").reset_index()
     lines = pd.concat([rows, *[rows[["order"]][::n].assign(y=False) for n in (2, 3)]])

@@ -1,6 +1,5 @@
 """Sentences for someone who was sent the page, and has neither the file nor the command line."""
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -38,10 +37,7 @@ class Reader:
             parts = self._source.parts
             for start in range(len(parts) - 1):
                 text = text.replace(str(Path(*parts[start:])), self._source.name)
-        # Where the result does not name its file, a message about the file still starts with it.
-        starts = [text[: slash.end()] for slash in re.finditer(r"[/\\]", text)]
-        # Unlike Path.is_dir, isdir does not raise for a text that is too long to be a path.
-        return text.removeprefix(max(filter(os.path.isdir, starts), key=len, default=""))
+        return text
 
 
 def without_options(text: str) -> str:
