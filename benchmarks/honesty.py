@@ -128,7 +128,14 @@ def false_wins(_folder):
             return verdict.is_sure and verdict.saving.value > 0
 
         share = repeated(wins, 200).mean()
-        report(f"False wins, 200 worlds with no signal: {kind}", f"{share:.1%}", "", "", "5%", share <= 0.05)
+        report(
+            f"False wins, 200 worlds with no signal: {kind}",
+            f"{share:.1%}",
+            "",
+            "",
+            "5%",
+            share <= 0.05,
+        )
 
 
 def rows_needed(_folder):

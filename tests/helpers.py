@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import bookstore_lab as lab
-from bookstore_lab.files.reading import read_table
 from bookstore_lab.files.format import FileFormat
+from bookstore_lab.files.reading import read_table
 
 ROOT = Path(__file__).parent.parent
 COSTS = {"false_alarm_cost": 3, "miss_cost": 40}

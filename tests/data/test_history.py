@@ -63,7 +63,9 @@ def counted(rows, name, **options):
 
 
 def three_orders(ordered=DAYS, known=""):
-    return pd.DataFrame({"n": range(3), "who": "A", "at": ordered, "known": [known, "", ""], "y": [1, 0, 0]})
+    return pd.DataFrame(
+        {"n": range(3), "who": "A", "at": ordered, "known": [known, "", ""], "y": [1, 0, 0]}
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from bookstore_lab import InputError
+from bookstore_lab.data.features import read_features
 from bookstore_lab.data.leaks import check_leaks
 from bookstore_lab.data.orders import load_orders
-from bookstore_lab.data.features import read_features
 from bookstore_lab.data.rules import Rule
 from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import read_table

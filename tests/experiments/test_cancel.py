@@ -46,11 +46,14 @@ def test_flagging_nobody_or_everybody_can_win(false_alarm, miss, like):
 
 
 @pytest.mark.parametrize(
-    "options", [{"add_feature": "PreviousCancellations"}, {"threshold": 0.055}, {"capacity": 0.01}, OWN]
+    "options",
+    [{"add_feature": "PreviousCancellations"}, {"threshold": 0.055}, {"capacity": 0.01}, OWN],
 )
 def test_a_saved_model_repeats_the_reported_counts(orders, tmp_path, options):
     # With whole hundreds of test rows, a capacity of 1% needs no rounding.
-    orders = orders[: len(orders) - np.argmax(is_test(orders)[::-1].cumsum() > is_test(orders).sum() % 100)]
+    orders = orders[
+        : len(orders) - np.argmax(is_test(orders)[::-1].cumsum() > is_test(orders).sum() % 100)
+    ]
     result = lab.cancel(orders, **options)
     lab.save(result, tmp_path / "m")
     test = lab.to_frame(lab.predict(tmp_path / "m", orders[is_test(orders)], history=orders))

@@ -36,8 +36,13 @@ def test_a_date_is_a_number():
 def test_a_feature_in_another_unit_is_named_with_both_ranges():
     result = lab.cancel(ROWS, **OWN)
     assert lab.predict(result, ROWS[:200]).warnings == ()
-    warning = lab.predict(result, ROWS[:200].assign(value=np.linspace(1000, 90_000, 200))).warnings[0]
-    assert "'value' runs from 1,000 to 90,000 here, but nearly all training rows lay between" in warning
+    warning = lab.predict(result, ROWS[:200].assign(value=np.linspace(1000, 90_000, 200))).warnings[
+        0
+    ]
+    assert (
+        "'value' runs from 1,000 to 90,000 here, but nearly all training rows lay between"
+        in warning
+    )
 
 
 def test_a_feature_that_was_empty_in_training_is_ignored_and_said_to_be(tmp_path):
@@ -76,7 +81,9 @@ def test_lower_can_be_riskier(turn):
 
 def test_a_day_with_no_positive_still_has_counts_and_a_cost(run):
     Path("s.csv").write_text("y,p\n0,0.1\n0,0.9\n0,0.6\n")
-    command = "evaluate s.csv --label y --score p --threshold 0.5 --false-alarm-cost 3 --miss-cost 40"
+    command = (
+        "evaluate s.csv --label y --score p --threshold 0.5 --false-alarm-cost 3 --miss-cost 40"
+    )
     found = run(command, "--json", "--out", "figures", "--html", "page.html").json
     assert (found["decision"]["fp"], found["decision"]["cost"]) == (2, 6)
     assert found["models"]["p"]["roc_auc"] is None
@@ -97,7 +104,9 @@ def test_probabilities_a_rounding_error_past_one_are_clipped():
 )
 def test_a_model_remembers_the_spelling_that_was_inferred(run, spelling, new):
     ROWS.to_csv("old.csv", index=False, **spelling)
-    run("cancel --orders old.csv --label y --time at --features value --value value --action-cost 1 --save m")
+    run(
+        "cancel --orders old.csv --label y --time at --features value --value value --action-cost 1 --save m"
+    )
     Path("new.csv").write_text(f"value;at\n{new}\n")
     found = run("predict m new.csv --output out.parquet --json").json
     assert found["periods"][1]["name"] == "2025-08"

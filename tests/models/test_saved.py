@@ -18,7 +18,9 @@ def test_saved_files_give_what_they_gave_when_written(name):
     """These fixtures must never be rewritten: they stand for the files that users have."""
     rows = pd.read_csv(FIXTURES / f"{name}.csv", keep_default_na=name.endswith("1"))
     first_added = list(rows).index("predicted" if "predicted" in rows else "probability")
-    found = lab.predict(FIXTURES / f"{name}.model", rows.iloc[:, :first_added], reasons="reasons" in rows)
+    found = lab.predict(
+        FIXTURES / f"{name}.model", rows.iloc[:, :first_added], reasons="reasons" in rows
+    )
     tolerance = 1e-6 if "topics" in name else 1e-13
     pd.testing.assert_frame_equal(lab.to_frame(found), rows, rtol=tolerance, check_dtype=False)
 
@@ -41,7 +43,9 @@ def test_one_model_always_gives_the_same_bytes(cancelled, tmp_path):
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
-@pytest.mark.parametrize("options", [{}, {"features": ["Warehouse", "IsFirstOrder"], "threshold": 0.1}])
+@pytest.mark.parametrize(
+    "options", [{}, {"features": ["Warehouse", "IsFirstOrder"], "threshold": 0.1}]
+)
 def test_the_file_holds_no_customer_id_and_no_rare_value(orders, tmp_path, options):
     rows = orders.assign(Email=orders.OrderId.astype(str) + "@example.org")
     roles = {"customer": "CustomerId", "time": "OrderedAtUtc", "add_feature": "Email"}
