@@ -25,7 +25,7 @@ from bookstore_lab.models.schema import Schema
 from bookstore_lab.models.text.encoder import load_encoder
 from bookstore_lab.models.text.freezing import UnfrozenTopics, scorer_for
 from bookstore_lab.models.text.frozen import FrozenTopics
-from bookstore_lab.models.text.recipe import Recipe, passes_for
+from bookstore_lab.models.text.recipe import Recipe
 from bookstore_lab.models.text.saving import Promise, TopicModel
 from bookstore_lab.models.text.training import MOST_TRAINING_ROWS, Trainer
 from bookstore_lab.options import Study
@@ -53,7 +53,7 @@ def run_topics(
     warnings = reviews.warnings + _check(reviews, train, study) + _encode(reviews, embeddings)
 
     # 2. Choose C without the test rows, then fit on everything but them.
-    recipe = replace(recipe, passes=passes_for(len(train), len(reviews.classes)))
+    recipe = recipe.sized_for(len(train), len(reviews.classes))
     held_out = HeldOut(reviews, Trainer(recipe, reviews.inputs, reviews.labels, reviews.classes))
     if model is None and not study.preset:
         held_out = held_out.with_best_c()

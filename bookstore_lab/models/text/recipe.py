@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,8 @@ from bookstore_lab.models.text.transformers import QuickTfidf, SentenceEmbedder
 from bookstore_lab.models.user_models import as_pipeline, holds_a_pipeline, require_classifier
 from bookstore_lab.words import words
 
+# With few texts a class, TF-IDF has seen few of the words, so an encoder counts for more.
+FEW_A_CLASS, ENCODER_WEIGHT_FOR_FEW = 50, 1.75
 WEAK_PENALTY = 30  # a value of C
 
 # Past these sizes, quicker parts take the place of the stock ones.
@@ -38,6 +40,7 @@ class Recipe:
     embeddings: str | None = None
     estimator: Any = None  # the user's own
     passes: int | None = None  # of the quicker solver; None for the exact one
+    encoder_weight: float = 1.0
 
     def __post_init__(self) -> None:
         if self.estimator is not None:
@@ -53,6 +56,13 @@ class Recipe:
         """Whether the user's estimator is a pipeline, or wraps one."""
         return self.estimator is not None and holds_a_pipeline(self.estimator)
 
+    def sized_for(self, rows: int, classes: int) -> "Recipe":
+        """A small file gets the exact solver. A large one needs a few passes of a quicker one."""
+        is_small = rows <= MOST_EXACT_ROWS and rows * classes <= MOST_EXACT_CELLS
+        passes = None if is_small else int(np.clip(ROWS_TO_SEE // rows, FEWEST_PASSES, MOST_PASSES))
+        weight = ENCODER_WEIGHT_FOR_FEW if rows < FEW_A_CLASS * classes else 1.0
+        return replace(self, passes=passes, encoder_weight=weight)
+
     def build(self, inputs: pd.DataFrame, is_trial: bool = False) -> Pipeline:
         """An unfitted pipeline. Nobody sees a trial, so it always gets the quicker TF-IDF."""
         if self.takes_raw_texts:
@@ -66,6 +76,7 @@ class Recipe:
             parts = {name: QuickTfidf(vectorizer) for name, vectorizer in parts.items()}
         if self.embeddings:
             parts["meaning"] = SentenceEmbedder(self.embeddings)
+            union.transformer_weights["meaning"] = self.encoder_weight
         union.set_params(transformer_list=list(parts.items()))
         if inputs.shape[1] > 1:
             pipeline.set_params(features=_with_other_features(union, inputs))
@@ -78,13 +89,6 @@ class Recipe:
         elif self.c > WEAK_PENALTY:  # The solver would stop before so weak a penalty had acted.
             pipeline["model"].tol *= WEAK_PENALTY / self.c
         return pipeline
-
-
-def passes_for(rows: int, classes: int) -> int | None:
-    """A small file gets the exact solver. A large one needs only a few passes of a quicker one."""
-    if rows <= MOST_EXACT_ROWS and rows * classes <= MOST_EXACT_CELLS:
-        return None
-    return int(np.clip(ROWS_TO_SEE // rows, FEWEST_PASSES, MOST_PASSES))
 
 
 def as_given(inputs: pd.DataFrame) -> pd.DataFrame | pd.Series:
