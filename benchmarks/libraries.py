@@ -25,7 +25,7 @@ from bookstore_lab.metrics.scores import all_metrics
 from bookstore_lab.metrics.sweep import Sweep
 from bookstore_lab.metrics.thresholds import cheapest_thresholds, extremes
 from bookstore_lab.models import explaining
-from bookstore_lab.models.text.recipe import Recipe, passes_for
+from bookstore_lab.models.text.recipe import Recipe
 from bookstore_lab.models.text.training import Trainer
 from bookstore_lab.options.presets import LAB_REVIEWS
 from bookstore_lab.teaching.seeds import fresh_seeds
@@ -140,7 +140,7 @@ def suspects(_folder):
     for seed in fresh_seeds(10):
         rows, truth = generate_reviews(seed)
         reviews = load_reviews(rows, LAB_REVIEWS)
-        recipe = Recipe(passes=passes_for(len(rows), len(reviews.classes)))
+        recipe = Recipe().sized_for(len(rows), len(reviews.classes))
         trainer = Trainer(recipe, reviews.inputs, reviews.labels, reviews.classes)
         probabilities = HeldOut(reviews, trainer).out_of_fold()
         wrong = (rows.Topic != truth.TrueTopic).to_numpy()[reviews.positions]
