@@ -123,7 +123,7 @@ def options(*names: str) -> Callable[[Any], Any]:
 
     def decorate(command: Any) -> Any:
         for name in reversed([name for name in OPTIONS if name in " ".join(names).split()]):
-            first = {"callback": read_config, "is_eager": True} if name == "config" else {}
+            first: Any = {"callback": read_config, "is_eager": True} if name == "config" else {}
             command = click.option(option(name), **OPTIONS[name] | first)(command)
         return command
 

@@ -70,7 +70,7 @@ def _sigmoid(sweep: Sweep) -> tuple[np.ndarray, np.ndarray, float]:
         at_least = sum(sweep.flagged_at(values)) + sum(
             sweep.flagged_at(np.nextafter(values, np.inf))
         )
-        return -logit((at_least / 2 + 0.5) / (sweep.rows + 1))
+        return -logit(np.asarray(at_least / 2 + 0.5) / (sweep.rows + 1))
 
     fits = []
     for as_log_odds, head_start in [(as_given, 1), (by_rank, 0)]:  # Ranks suit skewed scores.

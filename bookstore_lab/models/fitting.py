@@ -23,7 +23,7 @@ from bookstore_lab.models.user_models import Candidate
 
 # A logistic model gains nothing from more rows than this for each of its weights.
 ROWS_FOR_EACH_WEIGHT, FEWEST_SAMPLED, FEWEST_OF_A_CLASS = 100, 40_000, 2_000
-ROWS_FOR_THREADS = 50_000
+MANY_ROWS = 50_000
 SLOPE_PULL = 30  # Our own models are nearly calibrated already.
 
 
@@ -37,8 +37,11 @@ def fit_candidate(
     candidate: Candidate, features: pd.DataFrame, labels: np.ndarray, kinds: dict[str, str]
 ) -> Fitted:
     """Fit a copy of the pipeline, and freeze it if that can be done exactly."""
+    pipeline = clone(candidate.pipeline)
+    if len(labels) > MANY_ROWS:
+        _skip_counting_categories(pipeline, features)
     with _threads_for(len(labels)):
-        pipeline = clone(candidate.pipeline).fit(candidate.prepare(features), labels)
+        pipeline.fit(candidate.prepare(features), labels)
     schema = Schema.fit(features, kinds, 1 if candidate.sees_rare_levels else FEWEST_ROWS)
     return Fitted(pipeline, scorer_for(pipeline, schema, features, candidate.prepare))
 
@@ -132,9 +135,19 @@ def _blend_weights(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
     return [1 - share, share]
 
 
+def _skip_counting_categories(pipeline: Pipeline, features: pd.DataFrame) -> None:
+    """OneHotEncoder looks for rare categories slowly. If there are none, it need not look."""
+    setting = "features__categories__min_frequency"
+    if least := pipeline.get_params().get(setting):
+        least *= len(features) if least < 1 else 1
+        counts = [np.bincount(v.cat.codes) for _, v in features.select_dtypes("category").items()]
+        if all(rows[rows > 0].min() >= least for rows in counts):
+            pipeline.set_params(**{setting: None})
+
+
 def _threads_for(rows: int) -> threadpool_limits:
     """Idle threads spin. That slows the trees, and makes a small fit crawl on a busy machine."""
-    return threadpool_limits(1, "blas" if rows > ROWS_FOR_THREADS else None)
+    return threadpool_limits(1, "blas" if rows > MANY_ROWS else None)
 
 
 def _frozen(scorer: Scorer) -> FrozenModel:

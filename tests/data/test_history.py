@@ -97,7 +97,9 @@ def test_outcome_times_must_be_given_and_make_sense():
 
 def test_a_files_own_history_column_is_never_replaced_in_silence():
     rows = three_orders().assign(PreviousOrders=[5, 6, 7])
-    with pytest.raises(lab.InputError, match="differs from our count.* 3 of 3.*--history-features"):
+    with pytest.raises(
+        lab.InputError, match=r"differs from our count.* 3 of 3.*--history-features"
+    ):
         counted(rows, "PreviousOrders")
     assert counted(rows, "PreviousOrders", history_features="read") == [5, 6, 7]
     assert counted(rows, "PreviousOrders", history_features="count") == [0, 1, 2]

@@ -64,7 +64,7 @@ def test_the_confidence_in_a_predicted_label_is_not_taken_for_a_probability():
     risk = np.random.default_rng(0).beta(1, 2, 1000)
     rows = pd.DataFrame({"y": np.random.default_rng(1).random(1000) < risk, "risk": risk})
     rows = rows.assign(y_pred=risk > 0.5, sure=np.maximum(risk, 1 - risk))
-    with pytest.raises(lab.InputError, match="confidence.*--predicted 'y_pred'"):
+    with pytest.raises(lab.InputError, match=r"confidence.*--predicted 'y_pred'"):
         lab.evaluate(rows, label="y", score="sure")
     assert "confidence" in lab.evaluate(rows.y, rows.sure).warnings[0]
     both = lab.evaluate(rows, label="y", score="sure", predicted="y_pred")
@@ -105,7 +105,11 @@ def test_probabilities_a_rounding_error_past_one_are_clipped():
 def test_a_model_remembers_the_spelling_that_was_inferred(run, spelling, new):
     ROWS.to_csv("old.csv", index=False, **spelling)
     run(
-        "cancel --orders old.csv --label y --time at --features value --value value --action-cost 1 --save m"
+        "cancel --orders old.csv --label y --time at --features value --value value",
+        "--action-cost",
+        1,
+        "--save",
+        "m",
     )
     Path("new.csv").write_text(f"value;at\n{new}\n")
     found = run("predict m new.csv --output out.parquet --json").json
@@ -132,7 +136,7 @@ def test_a_history_that_ends_early_is_refused(orders, stray):
     old_row = orders[:1].assign(OrderedAtUtc=pd.Timestamp("2015-01-01", tz="UTC"))
     history = pd.concat([old_row, history]) if stray == "in the history" else history
     new = pd.concat([old_row, new]) if stray == "among the new rows" else new
-    with pytest.raises(lab.InputError, match="history ends on 2026-09.*--allow-gap"):
+    with pytest.raises(lab.InputError, match=r"history ends on 2026-09.*--allow-gap"):
         lab.predict(model, new, history=history)
     accepted = lab.predict(model, new, history=history, allow_gap=True)
     assert "The history ends at 2026-09" in " ".join(repr(accepted).split())

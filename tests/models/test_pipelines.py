@@ -35,6 +35,20 @@ def test_a_clone_fitted_by_hand_on_the_csv_gives_the_reported_roc_auc(run, cance
     assert "PaymentMethod_CashOnDelivery" in fitted[:-1].get_feature_names_out()
 
 
+@pytest.mark.parametrize("rare_rows", [0, 3])
+def test_the_shortcut_for_large_files_changes_no_score(orders, monkeypatch, rare_rows):
+    rows = orders.astype({"Warehouse": str})
+    rows.loc[: 5 * rare_rows, "Warehouse"] = np.where(
+        rare_rows, np.arange(5 * rare_rows + 1) // 3, "IST-1"
+    )
+    plain = lab.cancel(rows, draws=0)
+    monkeypatch.setattr("bookstore_lab.models.fitting.MANY_ROWS", 0)
+    quick = lab.cancel(rows, draws=0)
+    assert quick.models == plain.models
+    counts = quick.estimators["trees"].get_params()["features__categories__min_frequency"]
+    assert (counts is not None) == bool(rare_rows)
+
+
 def test_own_pipelines_take_a_frame_as_pandas_reads_it(tmp_path):
     rows = shop(1500).assign(agent=np.tile([9, 240, np.nan], 500), gift=np.tile(["yes", "no"], 750))
     rows.assign(day=rows["at"].dt.date).to_csv(tmp_path / "s.csv", index=False)
