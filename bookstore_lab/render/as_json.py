@@ -1,15 +1,11 @@
 """Results as JSON. These keys are a contract: see docs/commands.md before changing one."""
 
 from dataclasses import asdict
-from typing import Any
 
-from bookstore_lab.data.splits import PARTS
 from bookstore_lab.decisions.baselines import TITLES
-from bookstore_lab.decisions.routing import Routing
-from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import RANKING_METRICS
-from bookstore_lab.options import DEFAULT_SEED
-from bookstore_lab.render import verdict
+from bookstore_lab.render import classes_json, verdict
+from bookstore_lab.render.json_parts import Json, counts_json, routing_json, seed_json, splits_json
 from bookstore_lab.results import (
     BinaryResult,
     ClassesResult,
@@ -18,23 +14,8 @@ from bookstore_lab.results import (
     Replication,
     Result,
     Section,
-    SplitSize,
 )
 from bookstore_lab.results.classes import TopicPredictions
-
-Json = dict[str, Any]
-COUNT_KEYS = (
-    "tp",
-    "fp",
-    "fn",
-    "tn",
-    "accuracy",
-    "precision",
-    "recall",
-    "specificity",
-    "f1",
-    "cost",
-)
 
 
 def to_dict(result: Result) -> Json:
@@ -45,8 +26,6 @@ def to_dict(result: Result) -> Json:
         case OrderPredictions():
             return _predictions(result)
         case ClassesResult() | TopicPredictions():
-            from bookstore_lab.render import classes_json  # It imports this module's helpers.
-
             return classes_json.to_dict(result)
         case Replication():
             return {
@@ -60,18 +39,6 @@ def to_dict(result: Result) -> Json:
     return {"title": result.title, "rows": rows, "finding": result.sentence}
 
 
-def counts_json(counts: Counts | None) -> Json:
-    return {key: getattr(counts, key) for key in COUNT_KEYS} if counts else {}
-
-
-def splits_json(splits: dict[str, SplitSize]) -> Json:
-    return {name: splits[name]._asdict() if name in splits else None for name in PARTS}
-
-
-def seed_json(seed: int | None) -> Json:
-    return {"seed": seed, "seed_was_picked": None if seed is None else seed == DEFAULT_SEED}
-
-
 def _model(model: ModelReport) -> Json:
     intervals = {name: asdict(model.intervals[name]) for name in RANKING_METRICS if model.intervals}
     return {
@@ -80,13 +47,6 @@ def _model(model: ModelReport) -> Json:
         "calibration": [asdict(band) for band in model.calibration or ()] or None,
         "intervals": intervals or None,
     }
-
-
-def routing_json(routing: Routing | None) -> Json | None:
-    if routing is None:
-        return None
-    precision = routing.precision and asdict(routing.precision)
-    return {"threshold": routing.threshold, "share": asdict(routing.share), "precision": precision}
 
 
 def _costs(result: BinaryResult) -> Json | None:

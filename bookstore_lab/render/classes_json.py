@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from bookstore_lab.render.as_json import Json, counts_json, routing_json, seed_json, splits_json
+from bookstore_lab.render.json_parts import Json, counts_json, routing_json, seed_json, splits_json
 from bookstore_lab.results.classes import ClassesResult, TopicPredictions
 
 MISTAKE_KEYS = ("label", "predicted", "score", "text")
