@@ -11,7 +11,8 @@ from bookstore_lab.data.outcomes import OutcomeTimes
 from bookstore_lab.data.rows import Rows
 from bookstore_lab.data.split_plan import Split
 from bookstore_lab.files.table import Table
-from bookstore_lab.options import Columns, SplitPlan
+from bookstore_lab.files.times import on_the_clock
+from bookstore_lab.options import Columns, SplitPlan, Study
 
 
 @dataclass(frozen=True)
@@ -69,19 +70,21 @@ def arrange(
     identity: Identity,
     copies: np.ndarray | None,
     known: OutcomeTimes | None,
-    plan: SplitPlan,
-    preset: bool = False,
+    study: Study,
     fits: bool = True,
 ) -> Arranged:
+    plan, capacity = study.plan, study.goal.capacity
     groups = _with_copies(identity.customers, copies)
     given = table[plan.split] if plan.split else None
     split = split_plan.make_split(
-        plan, groups, given=given, times=rows.times, outcomes=known, preset=preset, fits=fits
+        plan, groups, given=given, times=rows.times, outcomes=known, preset=study.preset, fits=fits
     )
     table.warnings.extend(split_plan.mind_copies(split, copies, rows.labels) + split.warnings)
     if fits:
         table.warnings.extend(split_plan.shared_customer_warnings(split, groups))
     labels = split_plan.labels_at_the_cut(split, rows.labels, known)
+    if capacity and capacity.period and rows.times is not None:
+        rows = replace(rows, times=on_the_clock(table[str(study.columns.time)], rows.times))
     hashes = hash_rows([identity.content, groups.codes])
     order = split_plan.in_order_of_parts(split, hashes, identity.whole)
     return Arranged(

@@ -5,16 +5,21 @@ categories most rows equal some other, and that does no harm. Rows count as copi
 would hardly make them equal, and when such rows agree on their label far more often than chance.
 """
 
+from functools import reduce
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from bookstore_lab.data.groups import joined
 from bookstore_lab.files.cells import as_text, encode, is_ordinary
 from bookstore_lab.files.table import Table, header_key
 
 # Sets of copies hold both labels at most this often, compared with sets of unrelated rows.
-MIXED_LABELS = 0.4
+MIXED_LABELS, MIXED_LABELS_IN_A_PAIR = 0.4, 0.2
 FEWEST_KINDS = 50  # A file with fewer different rows than this repeats them by its nature.
+VARIED_FEATURES = 4  # how many of the features with the most values are compared in pairs
 
 
 def find_copies(
@@ -27,27 +32,40 @@ def find_copies(
     """A code for each row, shared by its copies; None if there are no copies.
 
     Rows are compared in all the table's columns but the `ignored`. With `by_features`, they are
-    also compared in their features alone, since a copy may have been given a new id.
+    also compared in their features alone, since a copy may have been given a new id, and in pairs
+    of features, since one of its other values may have been changed.
     """
-    seen = [
-        pa.chunked_array([values.cat.codes if values.dtype == "category" else values.to_numpy()])
-        for _, values in features.items()
-    ]
-    rows, sets = _equal_rows(seen, np.arange(len(labels)))
-    if not len(rows):
-        return None
+    seen = {
+        name: pa.chunked_array([v.cat.codes if v.dtype == "category" else v.to_numpy()])
+        for name, v in features.items()
+    }
     keys = set(map(header_key, filter(None, ignored)))
-    names = table.cells.column_names
-    whole = [
-        c for n, c in zip(names, table.cells.columns, strict=True) if header_key(n) not in keys
-    ]
+    named = zip(table.cells.column_names, table.cells.columns, strict=True)
+    whole = [cells for name, cells in named if header_key(name) not in keys]
+    everything = np.arange(len(labels))
+    rows, sets = _equal_rows(list(seen.values()), everything)
 
-    code = np.arange(len(labels))
+    found = []
     if len(whole) > len(seen):
-        _mark_copies(code, whole, *_equal_rows(whole, rows), labels)
+        found.append(_copies(whole, *_equal_rows(whole, rows), labels, MIXED_LABELS))
     if by_features:
-        _mark_copies(code, seen, rows, sets, labels)
-    return None if (code == np.arange(len(labels))).all() else code
+        found.append(_copies(list(seen.values()), rows, sets, labels, MIXED_LABELS))
+        for names in _varied_pairs(features):
+            pair = [seen[name] for name in names]
+            found.append(
+                _copies(pair, *_equal_rows(pair, everything), labels, MIXED_LABELS_IN_A_PAIR)
+            )
+    codes = [one for one in found if one is not None]
+    return reduce(joined, codes) if codes else None
+
+
+def _varied_pairs(features: pd.DataFrame) -> list[tuple[str, str]]:
+    """Pairs with so many possible values that two rows would hardly share them by chance."""
+    if len(features.columns) < 3:
+        return []
+    counts = features[:20_000].nunique().nlargest(VARIED_FEATURES)
+    pairs = combinations(counts.index, 2)
+    return [(a, b) for a, b in pairs if counts[a] * counts[b] > 20 * len(features)]
 
 
 def _equal_rows(columns: list[pa.ChunkedArray], rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -63,15 +81,16 @@ def _equal_rows(columns: list[pa.ChunkedArray], rows: np.ndarray) -> tuple[np.nd
     return rows, pd.factorize(sets)[0]
 
 
-def _mark_copies(
-    code: np.ndarray,
+def _copies(
     columns: list[pa.ChunkedArray],
     rows: np.ndarray,
     sets: np.ndarray,
     labels: np.ndarray,
-) -> None:
+    most_mixed: float,
+) -> np.ndarray | None:
+    """Those sets of equal rows that are copies, as a code for each row."""
     if not len(rows) or len(labels) - len(rows) + sets.max() < FEWEST_KINDS:
-        return
+        return None
     size, positives = np.bincount(sets), np.bincount(sets, labels[rows])
     first = rows[np.unique(sets, return_index=True)[1]]
 
@@ -84,8 +103,12 @@ def _mark_copies(
     rate = labels.mean()
     mixed = (positives > 0) & (positives < size)
     mixed_by_chance = 1 - rate**size - (1 - rate) ** size
-    if mixed[unlikely].sum() < MIXED_LABELS * mixed_by_chance[unlikely].sum():
-        code[rows[unlikely[sets]]] = first[sets[unlikely[sets]]]
+    # A few sets can agree on their labels by luck.
+    if mixed[unlikely].sum() >= most_mixed * (mixed_by_chance[unlikely].sum() - 1):
+        return None
+    codes = np.arange(len(labels))
+    codes[rows[unlikely[sets]]] = first[sets[unlikely[sets]]]
+    return codes
 
 
 def is_continuous(values: pd.Series) -> bool:

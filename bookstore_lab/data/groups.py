@@ -46,15 +46,19 @@ class Groups:
 
     def joined_by(self, alike: np.ndarray) -> "Groups":
         """Groups become one wherever their rows share a code in `alike`."""
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
+        return replace(self, codes=joined(self.codes, alike))
 
-        count = int(self.codes.max()) + 1
-        size = count + int(alike.max()) + 1
-        links = coo_array((np.ones(len(alike), bool), (self.codes, count + alike)), (size, size))
-        component = connected_components(links, directed=False)[1][self.codes]
-        lowest = pd.Series(self.codes).groupby(component).transform("min")
-        return replace(self, codes=lowest.to_numpy())
+
+def joined(codes: np.ndarray, alike: np.ndarray) -> np.ndarray:
+    """Each row gets the lowest of the `codes` that it is linked to, directly or through others."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = int(codes.max()) + 1
+    size = count + int(alike.max()) + 1
+    links = coo_array((np.ones(len(alike), bool), (codes, count + alike)), (size, size))
+    component = connected_components(links, directed=False)[1][codes]
+    return pd.Series(codes).groupby(component).transform("min").to_numpy()
 
 
 def identify(

@@ -81,7 +81,7 @@ def load_orders(source: Source, study: Study) -> Orders:
     by_features = len(seen.columns) > 1 or any(is_continuous(seen[name]) for name in seen)
     ignored = [columns.label, study.plan.split]
     copies = None if study.preset else find_copies(seen, labels, table, ignored, by_features)
-    arranged = arrange(table, rows, identity, copies, known, study.plan, study.preset)
+    arranged = arrange(table, rows, identity, copies, known, study)
     negative = str(table[str(columns.label)].cells[int(labels.argmin())])
     return Orders(
         arranged.rows,

@@ -88,16 +88,16 @@ def read_outcome_times(
         )
     stated = pd.Series(read_times(column)).where(positive) if column else None
     known = when_known(pd.Series(times), stated, columns.outcome_delay).where(positive).to_numpy()
-    latest = times.max()
-    if column and stated is not None:
+    if column:
         column.refuse(known < times, "is earlier than the order", "Correct the time.")
-        latest = max(latest, stated.max().to_datetime64()) if stated.notna().any() else latest
         if undated := np.count_nonzero(positive & np.isnat(known)):
             table.warnings.append(
                 f"{column.where} is empty for {undated:,} positive rows. They are taken to have "
                 "the usual delay; give --outcome-delay to set it."
             )
     wait = _usual_wait(times, known) if column else DAY * (columns.outcome_delay or 0)
+    stamps = [times] if stated is None else [times, stated.dropna().to_numpy()]
+    latest = max(_last_but_for_typos(some, wait) for some in stamps if len(some))
     return OutcomeTimes(np.where(positive & np.isnat(known), times + wait, known), wait, latest)
 
 
@@ -109,6 +109,13 @@ def require_outcome_times(table: Table, columns: Columns) -> None:
             "cancellation became known.",
             "Name that column with --outcome-time, or give the usual days with --outcome-delay.",
         )
+
+
+def _last_but_for_typos(times: np.ndarray, wait: np.timedelta64) -> np.datetime64:
+    """A few times far beyond all the others must not move the end of the file."""
+    few = min(len(times), 3 + len(times) // 500)
+    last = np.sort(np.partition(times, -few)[-few:])
+    return last[last <= last[0] + max(wait / 4, DAY)][-1]
 
 
 def _usual_wait(times: np.ndarray, known: np.ndarray) -> np.timedelta64:

@@ -81,7 +81,7 @@ def load_scores(table: Table, study: Study, named: ScoreColumns, chooses: bool) 
     plan = (
         study.plan if chooses or study.plan.split_by else replace(study.plan, split_by="customer")
     )
-    found = arrange(table, rows, identity, copies, known, plan, fits=False)
+    found = arrange(table, rows, identity, copies, known, replace(study, plan=plan), fits=False)
     return Scores(
         found.rows, found.split, found.hashes, kinds, rule, [*dict.fromkeys(table.warnings)]
     )

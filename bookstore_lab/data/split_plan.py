@@ -107,9 +107,11 @@ def mind_copies(split: Split, copies: np.ndarray | None, labels: np.ndarray) -> 
         return []
     is_test = split.parts == TEST
     seen = is_test & np.isin(copies, copies[~is_test])
-    # A few equal rows at a later time are new events, which the model will meet in use too.
+    # Equal rows at a later time are new events, if they are few or have outcomes of their own.
     shares = [seen[is_test & same].mean() for same in (labels, ~labels) if (is_test & same).any()]
-    if split.cut is None or max(shares, default=0) > 0.05:
+    earlier = pd.Series(labels[~is_test]).groupby(copies[~is_test]).first()[copies[seen]]
+    surprises = np.count_nonzero(earlier.to_numpy() != labels[seen])
+    if split.cut is None or (max(shares, default=0) > 0.05 and surprises < 0.05 * seen.sum()):
         split.leave_out(seen, "they are test rows that are copies of rows outside the test")
     return [
         f"Rows that are copies of another row: {len(copies) - len(np.unique(copies)):,}. Copies "
@@ -156,7 +158,7 @@ def require_both_classes(name: str, labels: np.ndarray, left_out: list[str] | No
         problem = f"The {name} split has {has}: {positives:,} positives in {len(labels):,} rows."
         raise InputError(
             " ".join([problem, *(left_out or [])]),
-            "Each split needs both classes. Use more rows, or another split (--split-by).",
+            "Each split needs both classes. Use more rows, remove copies, or set --split-by.",
         )
 
 

@@ -38,7 +38,7 @@ class Backtest:
     goal: Goal
     draws: int
     is_future: bool = False  # whether the test rows come after the others in time
-    searchable: list[str] = field(default_factory=list)  # the columns in which to look for a rule
+    searchable: dict[str, str] = field(default_factory=dict)  # columns for a rule, by kind
 
     @cached_property
     def costs(self) -> RowCosts | None:

@@ -1,6 +1,5 @@
 """Finding the best rule of up to three conditions, without the rows that will judge it."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -26,10 +25,12 @@ class _Candidate(NamedTuple):
     latest: np.ndarray  # the rows that its last clause flags
 
 
-def find_rule(rows: Rows, names: list[str], goal: Goal) -> Rule | None:
+def find_rule(rows: Rows, kinds: dict[str, str], goal: Goal) -> Rule | None:
     """A beam search: each step joins one more condition to a good rule, with "and" or "or"."""
     rows = rows.at_most(MOST_ROWS)
-    conditions = [c for name in names for c in _conditions(name, rows.columns[name])]
+    conditions = [
+        c for name, kind in kinds.items() for c in _conditions(name, kind, rows.columns[name])
+    ]
     rows = rows.at_most(max(2_000, MOST_CELLS // max(1, len(conditions))))
     costs = RowCosts.of(goal.costs, rows.columns)
     if costs is None or not conditions:
@@ -58,7 +59,10 @@ def find_rule(rows: Rows, names: list[str], goal: Goal) -> Rule | None:
             *closed, clause = start.rule.clauses
             rule = Rule((*closed, (*clause, conditions[number])))
             candidate = _Candidate(rule, start.earlier, start.latest & holds[number])
-            found.setdefault((candidate.earlier | candidate.latest).tobytes(), candidate)
+            if _reads_back(rule):
+                found.setdefault((candidate.earlier | candidate.latest).tobytes(), candidate)
+        if not found:
+            break
         beam = sorted(list(found.values())[: 2 * BEAM], key=true_gain, reverse=True)[:BEAM]
         if best is None or true_gain(beam[0]) > max(best_gain * WORTH_A_CONDITION, best_gain):
             best, best_gain = beam[0].rule, true_gain(beam[0])
@@ -78,20 +82,25 @@ def _rough_gains(
     return np.where(flagged > 0, scaled, -np.inf)
 
 
-def _conditions(name: str, values: pd.Series) -> Iterator[Condition]:
-    """Only those that read back as they are written, so that the rule can be pasted."""
+def _conditions(name: str, kind: str, values: pd.Series) -> list[Condition]:
     if values.dtype == "category":
         counts = values.value_counts()
         levels = counts[counts >= 10].index[:MOST_LEVELS]
-        options = [Condition(name, sign, level) for level in levels for sign in ("=", "!=")]
+        found = [Condition(name, sign, level) for level in levels for sign in ("=", "!=")]
     elif values.dropna().isin([0, 1]).all():
-        options = [Condition(name, "=", "true", 1.0), Condition(name, "=", "false", 0.0)]
+        found = [Condition(name, "=", "true", 1.0), Condition(name, "=", "false", 0.0)]
     else:
         quantiles = np.nanquantile(values, CUTS, method="lower")
         digits = 2 if np.abs(quantiles).max() <= 10 * np.ptp(quantiles) else 5
-        cuts = sorted({float(f"{cut:.{digits}g}") for cut in quantiles})
-        options = [Condition(name, s, f"{cut:.12g}", cut) for cut in cuts for s in (">", "<=")]
-    for option in options:
-        parsed = Rule.parse([f"a=1 and {option} or b=1"]).conditions
-        if [(c.column, c.value) for c in parsed][1:-1] == [(option.column, option.value)]:
-            yield option
+        numbers = [float(f"{cut:.{digits}g}") + 0.0 for cut in quantiles]
+        cuts = {f"{cut:.12g}": cut for cut in numbers}
+        if kind == "time":
+            cuts = {str(np.datetime64(int(day), "D")): float(int(day)) for day in quantiles}
+        found = [Condition(name, s, text, cut) for text, cut in cuts.items() for s in (">", "<=")]
+    return [condition for condition in found if _reads_back(Rule(((condition,),)))]
+
+
+def _reads_back(rule: Rule) -> bool:
+    """Whether it can be pasted. A name that holds ">" or " and " may be read another way."""
+    written = [(c.column, c.value) for c in rule.conditions]
+    return [(c.column, c.value) for c in Rule.parse([str(rule)]).conditions] == written

@@ -34,17 +34,16 @@ def reach_verdict(backtest: Backtest, savings: dict[str, Range]) -> Verdict:
     def cheapest(*names: str) -> str:
         return min((name for name in names if name in savings), key=lambda n: savings[n].value)
 
-    rival = cheapest("rule", "biggest", "nobody", "everybody")
+    # Taking the biggest first may turn out to take none, and is then better called by that name.
+    biggest = ["biggest"] if np.any(backtest.baselines.get("biggest", False)) else []
+    rival = cheapest("rule", *biggest, "nobody", "everybody")
     saving, rows = savings[rival], len(backtest.test)
     gain = savings[cheapest("nobody", "everybody")].value
     found = savings.get("found_rule")
 
     # Something simpler is recommended unless the model is shown to do better.
-    undefeated = [
-        n
-        for n in (rival, "found_rule")
-        if n in savings and not (is_sure(n) and savings[n].value > 0)
-    ]
+    simpler = [rival, "found_rule"] if found and found.value <= saving.value else [rival]
+    undefeated = [name for name in simpler if not (is_sure(name) and savings[name].value > 0)]
     return Verdict(
         rival=rival,
         saving=saving,

@@ -23,9 +23,10 @@ def run_cancel(
     # 1. The orders, each with its customer's past (data/history.py), and split by customer
     #    (data/splits.py).
     study.require_complete()
-    own_models = None if models is None else candidates(models, source)
     seed = study.seed_for(source)
-    orders = load_orders(source if seed is None else generate_orders(seed).rows, study)
+    table = source if seed is None else generate_orders(seed).rows
+    own_models = None if models is None else candidates(models, table)
+    orders = load_orders(table, study)
     if not study.preset:
         return run_on_own_columns(orders, study, own_models, seed)
     train, validation, test = orders.part(TRAIN), orders.part(VALIDATION), orders.part(TEST)

@@ -84,13 +84,13 @@ def _two_classes(scores: Scores, study: Study, goal: Goal, named: ScoreColumns) 
                 Round(chooser(others.at_most(MOST_CHOOSING_ROWS)), held) for others, held in folds
             ]
         elif goal.threshold is not None or not (goal.costs or goal.min_precision):
-            searchable = []
+            searchable = {}
         else:
             warnings.append(
                 f"With {test.labels.sum():,} positives in {len(test):,} rows, no threshold can be "
                 "chosen on some rows and judged on others. --threshold judges one that you give."
             )
-            searchable, rounds = [], []
+            searchable, rounds = {}, []
 
     setup = _describe(scores, study, named, is_split=len(validation) > 0)
     backtest = Backtest(test, rounds, goal, study.draws, scores.split.cut is not None, searchable)
@@ -117,12 +117,13 @@ def _check(choosing: Rows, test: Rows, study: Study, goal: Goal, scores: Scores)
     return warnings
 
 
-def _searchable(scores: Scores, goal: Goal) -> list[str]:
+def _searchable(scores: Scores, goal: Goal) -> dict[str, str]:
     """Only columns that the user named, since any other might give the answer away."""
-    names = [name for name, kind in scores.kinds.items() if kind != "time"]
-    names = list(dict.fromkeys(names + goal.costs.columns))
+    kinds = dict.fromkeys(goal.costs.columns, "number") | scores.kinds
     # A lone yes-or-no column holds no rule but the user's own.
-    return [] if len(names) == 1 and scores.rows.columns[names[0]].nunique() <= 2 else names
+    return (
+        {} if len(kinds) == 1 and scores.rows.columns[list(kinds)].nunique().max() <= 2 else kinds
+    )
 
 
 def _describe(scores: Scores, study: Study, named: ScoreColumns, is_split: bool) -> Setup:

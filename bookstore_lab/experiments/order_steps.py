@@ -94,8 +94,8 @@ def judge_on_test(
     seed: int | None,
 ) -> BinaryResult:
     test = score(fitted, orders.part(TEST))
-    searchable = [name for name, kind in orders.kinds.items() if kind != "time"]
-    searchable = [] if study.preset else list(dict.fromkeys(searchable + study.goal.costs.columns))
+    searchable = dict.fromkeys(study.goal.costs.columns, "number") | orders.kinds
+    searchable = {} if study.preset else searchable
     is_future = orders.split.cut is not None
     backtest = Backtest(
         test, [Round(chooser, slice(None))], study.goal, study.draws, is_future, searchable

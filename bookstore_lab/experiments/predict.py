@@ -14,6 +14,7 @@ from bookstore_lab.errors import InputError
 from bookstore_lab.experiments.drift import drift_by_period, drift_warnings, without_recent
 from bookstore_lab.files.format import FileFormat
 from bookstore_lab.files.reading import Source, read_table
+from bookstore_lab.files.times import on_the_clock
 from bookstore_lab.files.writing import Annotated
 from bookstore_lab.models.explaining import reasons
 from bookstore_lab.models.order_model import OrderModel
@@ -65,8 +66,13 @@ def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredict
     scores = model.scorer.predict_proba(rows)
     wishes = policy.wishes(scores, rows)
     flagged, warnings = wishes.wanted, model.scorer.schema.warnings(rows)
+    times = new.log.times
+    if policy.capacity and policy.capacity.period and times is not None:
+        times = on_the_clock(table[str(request.columns.time)], times)
+        if request.capacity is None:
+            policy = replace(policy, capacity=_for_part_of_a_week(policy.capacity, times, warnings))
     if policy.capacity:
-        queue = Queue(wishes.wanted, wishes.priority, policy.capacity, new.log.times)
+        queue = Queue(wishes.wanted, wishes.priority, policy.capacity, times)
         flagged = queue.served(round_up=True)
         warnings += tie_warnings(queue.unused_by_ties(round_up=True), policy.capacity)
 
@@ -80,7 +86,7 @@ def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredict
     if policy.capacity or policy.costs.columns:
         everybody = np.ones(len(rows), bool)
         added["rank"] = (
-            Queue(everybody, wishes.priority, policy.capacity, new.log.times).ranks().astype(int)
+            Queue(everybody, wishes.priority, policy.capacity, times).ranks().astype(int)
         )
     if request.reasons:
         added["reasons"] = _reasons(model, rows, flagged, policy.costs)
@@ -98,6 +104,19 @@ def _orders(model: OrderModel, source: Source, request: Request) -> OrderPredict
         str(earlier.times.max().astype("M8[m]")) if earlier and earlier.times is not None else None,
         too_recent,
     )
+
+
+def _for_part_of_a_week(capacity: Capacity, times: np.ndarray, warnings: list[str]) -> Capacity:
+    """A list that is made every day must not spend the whole week's capacity each time."""
+    days = int(np.ptp(times.astype("datetime64[D]")).astype(int)) + 1
+    if capacity.period != "week" or days > 3:
+        return capacity
+    share = Capacity(max(1, int(capacity.amount * days / 7)), "week")
+    warnings.append(
+        f"These rows cover {days} of the week's 7 days, so they get {share.amount} of its "
+        f"{capacity.amount} places. Give --capacity to use another number."
+    )
+    return share
 
 
 def _read(

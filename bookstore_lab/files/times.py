@@ -26,6 +26,16 @@ _PARTS = (
 _PLAIN_NUMBER = r"^[+-]?\d*[.,]?\d*$"
 
 
+def on_the_clock(column: Column, times: np.ndarray) -> np.ndarray:
+    """The column's `times` in the zone that it wrote them in, so that a day is a local day."""
+    if pa.types.is_timestamp(column.cells.type):
+        return pc.local_timestamp(column.cells).cast(pa.timestamp("us"), safe=False).to_numpy()
+    parts = pc.extract_regex(column.text(), _PARTS)
+    zones = pc.fill_null(pc.struct_field(parts, "zone"), "")
+    codes, distinct = encode(zones)
+    return times + np.array(list(map(_offset, distinct.to_pylist())), "m8[s]")[codes]
+
+
 def read_times(column: Column) -> np.ndarray:
     """Times in UTC, with NaT where one is missing. A time with no zone is taken as UTC."""
     if _is_typed(column):

@@ -30,7 +30,8 @@ def candidates(models: Mapping[str, Any], source: object) -> dict[str, Candidate
     """
     if not isinstance(models, Mapping) or not models:
         raise InputError("models= takes names and estimators.", 'Write models={"forest": ...}.')
-    dtypes = source.dtypes.to_dict() if isinstance(source, pd.DataFrame) else {}
+    dtypes = {"IsFirstOrder": "bool"}
+    dtypes |= source.dtypes.to_dict() if isinstance(source, pd.DataFrame) else {}
     found = {}
     for name, estimator in models.items():
         require_classifier(f"The model {quoted(name)}", estimator)
@@ -67,10 +68,12 @@ def as_pipeline(estimator: Any) -> Pipeline:
 
 
 def _as_pandas_reads(dtypes: dict[str, Any], rows: pd.DataFrame) -> pd.DataFrame:
-    """Categories become text again, unless they came as categories."""
-    texts = {}
+    """Booleans become booleans again, and categories text, unless they came as categories."""
+    restored = {}
     for name, values in rows.items():
         if values.dtype == "category" and dtypes.get(str(name)) != "category":
             names = np.array([level or np.nan for level in values.cat.categories], dtype=object)
-            texts[str(name)] = names[values.cat.codes]
-    return rows.assign(**texts)
+            restored[str(name)] = names[values.cat.codes]
+        elif dtypes.get(str(name)) == "bool" and values.isin([0, 1]).all():
+            restored[str(name)] = values.astype(bool)
+    return rows.assign(**restored)

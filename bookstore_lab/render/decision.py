@@ -88,10 +88,13 @@ def savings(result: BinaryResult) -> Section | None:
         if name in result.savings
     ]
     cost = wording.amount(result, result.decision.counts.cost or 0)
+    note = ""
+    if min(counts.cost or 0 for counts in result.baselines.values()) < 0:
+        note = " A cost is below zero where acting would cost more than it saves. Read the savings."
     return Section(
         "savings",
         f"The saving ({result.setup.judged_on})",
-        f"A saving is what the alternative costs, minus the model's {cost}.",
+        f"A saving is what the alternative costs, minus the model's {cost}.{note}",
         [("Instead of", ""), ("Its cost", MONEY), ("Saving", MONEY), ("95% interval", MONEY)],
         rows,
     )

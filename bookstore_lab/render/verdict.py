@@ -1,5 +1,7 @@
 """The verdict in sentences. `decisions/verdict.py` has settled all that they say."""
 
+import shlex
+
 from bookstore_lab.decisions.baselines import TITLES
 from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS
 from bookstore_lab.render.wording import amount, judged_rows, nouns
@@ -19,6 +21,9 @@ def paragraphs(result: BinaryResult) -> list[str]:
 
 def headline(result: BinaryResult) -> str:
     """The answer, in a line."""
+    if (routing := result.routing) and routing.threshold is None:
+        promise = f"{100 * routing.min_precision:g}%"
+        return f"No threshold can promise a precision of {promise}, so the model flags nothing."
     if not (verdict := result.verdict):
         return _headline_without_money(result)
     saving = verdict.saving
@@ -50,7 +55,7 @@ def evidence(result: BinaryResult) -> str:
     """The figures behind the headline, and the savings over the other alternatives."""
     if not (verdict := result.verdict):
         return _how_to_get_money(result)
-    trivial = min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
+    trivial = _trivial(result)
     others = [n for n in ("rule", "biggest", trivial) if n in result.savings and n != verdict.rival]
     sentences = [against_rival(result), *(f"The {_saving(result, name)}" for name in others)]
     return " ".join(filter(None, [*sentences, few_rows(result)]))
@@ -121,25 +126,30 @@ def advice(result: BinaryResult) -> str:
     """What the found rule achieves, and what to use."""
     sentences = [found_rule_share(result), recommendation(result)]
     if result.found_rule and not result.setup.preset:
-        quote = '"' if "'" in result.found_rule else "'"
-        sentences.insert(
-            0, f"The best short rule that we found is --rule {quote}{result.found_rule}{quote}."
-        )
+        option = f"--rule {shlex.quote(result.found_rule)}"
+        sentences.insert(0, f"The best short rule that we found is {option}.")
     return " ".join(filter(None, sentences))
 
 
 def found_rule_share(result: BinaryResult) -> str:
-    share = result.verdict.found_rule_share if result.verdict and result.found_rule else None
-    if share is None or result.setup.preset:
+    if not (result.verdict and result.found_rule):
         return ""
-    return f"It gets {f'{share:.0%}' if share > 0 else 'none'} of the model's gain."
+    saving, share = f"The model's {_saving(result, 'found_rule')}", result.verdict.found_rule_share
+    if share is None:
+        return saving
+    gets = "more than all" if share > 1.005 else f"{share:.0%}" if share > 0 else "none"
+    return f"It gets {gets} of what the model gains over {TITLES[_trivial(result)]}. {saving}"
+
+
+def _trivial(result: BinaryResult) -> str:
+    return min(("nobody", "everybody"), key=lambda name: result.savings[name].value)
 
 
 def recommendation(result: BinaryResult) -> str:
     if not (verdict := result.verdict) or result.setup.preset or verdict.saving.low is None:
         return ""
     if verdict.recommended == "model":
-        return "We recommend the model: it clearly beats every alternative here."
+        return "We recommend the model: it clearly beats the best alternative that we tried."
     return (
         f"We recommend {TITLES[verdict.recommended]}: it is simpler, and the model is not "
         "shown to do better."
@@ -178,14 +188,18 @@ def value_assumed(value: str, action: str, success: str) -> str:
 def other_assumptions(result: BinaryResult) -> str:
     goal, sentences = result.setup.goal, []
     if goal.capacity:
-        sentences.append(f"The model and every alternative flag at most {goal.capacity}.")
+        sentences.append(
+            f"The model and every alternative flag at most {goal.capacity}, so flagging everybody "
+            "means a random choice."
+        )
     if result.setup.preset:
         return " ".join(sentences)
     if result.verdict and (rate := result.verdict.break_even_success_rate) is not None:
         sentences.append(
-            f"Acting on the model's list breaks even at a success rate of {100 * rate:.3g}%"
-            + ("." if goal.costs.as_value else ", where these costs mean 100%.")
+            f"The model's list breaks even at a success rate of {100 * rate:.3g}% (the share of "
+            f"flagged {nouns(result).positives} that acting saves)"
+            f"{', which is impossible' if rate > 1 else ''}."
         )
     return " ".join(
-        [*sentences, f"It also assumes that future {nouns(result).rows} are like these."]
+        [*sentences, f"We also assume that future {nouns(result).rows} are like these."]
     )

@@ -61,6 +61,7 @@ def copied(how):
     fresh = np.arange(len(more))
     return {
         "positives": (more, {}),
+        "with a changed value": (more.assign(a=np.random.default_rng(0).random(len(more))), {}),
         "every row": (pd.concat([rows] * 4), {}),
         "with new ids": (more.assign(id=fresh), {"customer": "id"}),
         "with new times": (more.assign(at=fresh.astype("M8[D]")), {"time": "at"}),
@@ -71,7 +72,7 @@ def copied(how):
     }[how]
 
 
-@pytest.mark.parametrize("how", ["positives", "every row", "with new ids"])
+@pytest.mark.parametrize("how", ["positives", "with a changed value", "every row", "with new ids"])
 def test_copied_noise_still_looks_like_noise(how):
     rows, options = copied(how)
     result = lab.cancel(rows, **NOISE, **options)
@@ -151,6 +152,16 @@ def test_rows_too_recent_to_have_an_outcome_are_left_out_and_counted(options, sp
         assert "240 rows are left out: they are too recent" in " ".join(result.warnings)
     again = lab.predict(fitted, rows)
     assert (again.too_recent, again.periods[0].actual) == (240, pytest.approx(rows.y[:-240].mean()))
+
+
+@pytest.mark.parametrize("column", ["at", "known"])
+def test_one_mistyped_year_does_not_move_the_end_of_the_file(column):
+    rows = shop(2000)
+    rows["known"] = (rows["at"] + pd.Timedelta(days=10)).where(rows.y)
+    rows.loc[rows.known > rows["at"].max(), ["y", "known"]] = False, pd.NaT
+    rows.loc[(rows.y == (column == "known")).idxmax(), column] = pd.Timestamp("2052-01-01")
+    left_out = load(rows, ["size"], time="at", outcome_time="known").split.left_out
+    assert next(iter(left_out.values())) in (240, 241)
 
 
 def test_a_label_that_is_a_time_is_positive_when_filled_and_is_the_outcome_time():

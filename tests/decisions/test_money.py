@@ -1,6 +1,7 @@
 """Costs by row, capacities, baselines and the verdict, against sums done by hand."""
 
 import re
+import shlex
 
 import numpy as np
 import pandas as pd
@@ -262,3 +263,40 @@ def test_two_classes_can_promise_a_precision():
     assert 0.6 < result.routing.threshold < 0.68  # The precision above t is (1 + t) / 2.
     assert result.routing.precision.value == result.decision.counts.precision >= 0.8
     assert "No threshold can promise" in repr(lab.evaluate(ROWS.y, ROWS.risk, min_precision=0.9))
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_day_is_the_files_own_day(calls, typed):
+    day = TEST[:24].assign(value=5000, at=TEST["at"][:24].dt.tz_localize("America/Los_Angeles"))
+    listed = lab.to_frame(lab.predict(calls, day if typed else day.astype({"at": str})))
+    assert listed.flagged.sum() == 4
+
+
+def test_one_days_file_gets_a_days_share_of_a_weekly_capacity():
+    weekly = lab.cancel(ROWS[:1500], capacity="21/week", **FIT, **CALLS)
+    day = TEST[:24].assign(value=5000 + np.arange(24))
+    assert lab.to_frame(lab.predict(weekly, day)).flagged.sum() == 3
+    assert lab.to_frame(lab.predict(weekly, day, capacity="21/week")).flagged.sum() == 21
+
+
+@pytest.mark.parametrize("name", ["Terms and Conditions", "Buyer's $pay", "day"])
+def test_a_found_rule_survives_the_shell_whatever_its_column(name):
+    holds = ROWS.payment == "cash"
+    rows = pd.DataFrame(
+        {name: np.where(holds, "2025-03-01", "2025-01-01") if name == "day" else ROWS.payment}
+    )
+    rows["y"] = np.random.default_rng(0).random(len(rows)) < np.where(holds, 0.5, 0.02)
+    result = lab.cancel(rows[:1500], label="y", features=name, **COSTS)
+    option = re.search(r"found is (.*)\. It gets 100%", lab.to_dict(result)["verdict"])[1]
+    assert shlex.split(option) == ["--rule", result.found_rule]
+    pasted = lab.cancel(rows[:1500], label="y", features=name, rule=result.found_rule, **COSTS)
+    assert pasted.baselines["rule"] == result.baselines["found_rule"]
+
+
+def test_what_is_recommended_never_costs_more_than_the_rival():
+    for seed in range(12):
+        result = lab.evaluate(
+            shop(500, seed), label="y", score="risk", features="size", draws=100, **CALLS
+        )
+        costs = {name: counts.cost for name, counts in result.baselines.items()}
+        assert costs.get(result.verdict.recommended, -np.inf) <= costs[result.verdict.rival]
