@@ -63,6 +63,17 @@ def convex_hull(sweep: Sweep, step: float | None = None) -> tuple[np.ndarray, ..
         tp, fp = sweep.flagged_at(thresholds)
     else:  # Only a positive's score can be the cheapest: going lower adds false alarms alone.
         thresholds, tp, fp = sweep.corners[::-1], sweep.curve.tp, sweep.curve.fp
+    if len(tp) > 10_000:  # Only points on or above the hull of a sample can be on the hull.
+        _, y, x = _hull(thresholds[::100], tp[::100], fp[::100], sweep)
+        above = np.flatnonzero(tp > np.interp(fp, x, y) - 0.001)
+        thresholds, tp, fp = thresholds[above], tp[above], fp[above]
+    return _hull(thresholds, tp, fp, sweep)
+
+
+def _hull(
+    thresholds: np.ndarray, tp: np.ndarray, fp: np.ndarray, sweep: Sweep
+) -> tuple[np.ndarray, ...]:
+    """Add both ends, and drop the points where the curve does not bend down until none is left."""
     thresholds = np.r_[np.inf, thresholds, sweep.lowest]
     tp, fp = np.r_[0, tp, len(sweep.positives)], np.r_[0, fp, len(sweep.negatives)]
     kept = np.r_[True, np.diff(tp + fp) > 0]
@@ -72,7 +83,7 @@ def convex_hull(sweep: Sweep, step: float | None = None) -> tuple[np.ndarray, ..
         bends_down = rise[:-1] * run[1:] > rise[1:] * run[:-1]
         if bends_down.all():
             return thresholds, tp, fp
-        kept = np.flatnonzero(np.r_[True, bends_down, True])
+        kept = np.r_[True, bends_down, True]
 
 
 def steps(sweep: Sweep, step: float) -> np.ndarray:

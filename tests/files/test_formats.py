@@ -73,8 +73,6 @@ def test_a_typed_date_beside_text_ignores_the_date_format():
     ids=lambda cells: str(cells.type),
 )
 def test_narrow_numbers_are_read_as_they_print(tmp_path, cells):
-    if pa.types.is_decimal32(cells.type):
-        pytest.importorskip("pyarrow", minversion="22", reason="Parquet got decimal32 later.")
     column = read(parquet(tmp_path, cells), "x", decimal=",")["x"]
     assert read_numbers(column).tolist() == [0.7, 1.25]
     assert list(map(float, read_categories(column))) == [0.7, 1.25]

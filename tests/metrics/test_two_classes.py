@@ -4,13 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics as reference
+from sklearn.isotonic import IsotonicRegression
 
 from bookstore_lab.decisions.costs import RowCosts
 from bookstore_lab.metrics.calibration import calibration, suitable_edges, wilson
 from bookstore_lab.metrics.counts import Counts
 from bookstore_lab.metrics.scores import all_metrics
 from bookstore_lab.metrics.sweep import Sweep
-from bookstore_lab.metrics.thresholds import cheapest_thresholds, extremes, shortened, worth_showing
+from bookstore_lab.metrics.thresholds import (
+    cheapest_thresholds,
+    convex_hull,
+    extremes,
+    shortened,
+    worth_showing,
+)
 
 # Eleven possible scores, so nearly every row is tied with another.
 tied_rows = (
@@ -64,6 +71,15 @@ def test_the_thresholds_shown_hold_the_cheapest_for_any_costs(costs):
     shown = [*worth_showing(sweep, None), *extremes(True)]
     assert shortened(cheapest_thresholds(sweep, extremes(True)).at(costs.ratio), sweep) in shown
     assert len(shown) < 400
+
+
+def test_the_hull_of_a_long_curve_gives_the_rates_of_isotonic_regression():
+    rng = np.random.default_rng(0)
+    scores = rng.random(60_000)
+    labels = rng.random(len(scores)) < scores
+    _, tp, fp = convex_hull(Sweep.of(labels, scores))
+    expected = np.unique(IsotonicRegression().fit_transform(scores, labels).round(12))
+    assert (np.diff(tp) / np.diff(tp + fp))[::-1] == pytest.approx(expected)
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=20))
