@@ -11,6 +11,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bookstore_lab.data.groups import joined
 from bookstore_lab.files.cells import as_text, encode, is_ordinary
@@ -74,11 +75,23 @@ def _equal_rows(columns: list[pa.ChunkedArray], rows: np.ndarray) -> tuple[np.nd
     for column in columns:  # Each column narrows the search, and a column of ids ends it.
         if not len(rows):
             break
+        if len(rows) == len(column) and pa.types.is_floating(column.type):
+            rows = _with_repeated_numbers(column)
+            sets = sets[rows]
         codes = _codes(column if len(rows) == len(column) else column.take(rows))
-        sets = pd.factorize(sets * (codes.max() + 1) + codes)[0]
+        sets = pd.factorize(sets * (codes.max(initial=0) + 1) + codes)[0]
         repeated = np.bincount(sets)[sets] > 1
         rows, sets = rows[repeated], sets[repeated]
     return rows, pd.factorize(sets)[0]
+
+
+def _with_repeated_numbers(column: pa.ChunkedArray) -> np.ndarray:
+    """The rows that may repeat another's number. Sorting finds them far faster than hashing."""
+    numbers = np.sort(column.to_numpy())
+    repeated = numbers[1:][~(numbers[1:] > numbers[:-1])]  # NaN is not greater either.
+    if len(repeated) > len(numbers) // 100 or column.null_count:
+        return np.arange(len(numbers))
+    return np.flatnonzero(np.asarray(pc.is_in(column, pa.array(repeated, column.type))))
 
 
 def _copies(
@@ -120,4 +133,6 @@ def is_continuous(values: pd.Series) -> bool:
 
 
 def _codes(cells: pa.ChunkedArray) -> np.ndarray:
+    if not len(cells):
+        return np.zeros(0, np.int64)
     return encode(cells if is_ordinary(cells.type) else as_text(cells))[0].astype(np.int64)

@@ -114,7 +114,7 @@ def require_outcome_times(table: Table, columns: Columns) -> None:
 def _last_but_for_typos(times: np.ndarray, wait: np.timedelta64) -> np.datetime64:
     """A few times far beyond all the others must not move the end of the file."""
     few = min(len(times), 3 + len(times) // 500)
-    last = np.sort(np.partition(times, -few)[-few:])
+    last = np.sort(np.partition(times.view(np.int64), -few)[-few:]).view(times.dtype)
     return last[last <= last[0] + max(wait / 4, DAY)][-1]
 
 

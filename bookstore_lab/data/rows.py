@@ -25,11 +25,13 @@ class Rows:
         return Rows(
             self.labels[rows],
             self.groups[rows],
-            self.columns.iloc[rows],
+            self.columns.iloc[rows].reset_index(drop=True),
             None if self.times is None else self.times[rows],
             None if self.rule is None else self.rule[rows],
             {name: scores[rows] for name, scores in self.scores.items()},
-            np.arange(len(self))[rows] if self.positions is None else self.positions[rows],
+            np.arange(len(self), dtype=np.int32)[rows]
+            if self.positions is None
+            else self.positions[rows],
         )
 
     def at_most(self, count: int) -> "Rows":

@@ -9,7 +9,7 @@ from bookstore_lab.decisions.choosing import Chooser, Method
 from bookstore_lab.experiments import order_steps as steps
 from bookstore_lab.experiments.own_orders import run_on_own_columns
 from bookstore_lab.files.reading import Source
-from bookstore_lab.models.fitting import fit_candidate
+from bookstore_lab.models.fitting import fit_candidates
 from bookstore_lab.models.pipelines import logistic_pipeline, trees_pipeline
 from bookstore_lab.models.user_models import Candidate, candidates
 from bookstore_lab.options import Study
@@ -41,10 +41,7 @@ def run_cancel(
     }
 
     def fit(rows: steps.Rows) -> dict[str, steps.Fitted]:
-        features = orders.features(rows)
-        return {
-            n: fit_candidate(p, features, rows.labels, orders.kinds) for n, p in pipelines.items()
-        }
+        return fit_candidates(pipelines, orders.features(rows), rows.labels, orders.kinds)
 
     fitted = fit(train)
 

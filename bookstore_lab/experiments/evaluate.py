@@ -27,7 +27,7 @@ from bookstore_lab.results.base import split_sizes
 from bookstore_lab.results.binary import Setup
 
 FOLDS = 5
-MOST_CHOOSING_ROWS = 400_000  # for one fold; more would not move its threshold
+MOST_CHOOSING_ROWS = 400_000
 
 
 def run_evaluate(source: Source, study: Study, named: ScoreColumns) -> BinaryResult | ClassesResult:
@@ -76,12 +76,11 @@ def _two_classes(scores: Scores, study: Study, goal: Goal, named: ScoreColumns) 
     if goal.asks_for_decision and not len(validation):
         # With no validation rows, each fifth is judged by what the other four fifths choose.
         fold_of = split_plan.deal_folds(test.groups, test.labels, scores.hashes, FOLDS)
-        folds = [
-            (test.take(fold_of != k), np.flatnonzero(fold_of == k)) for k in np.unique(fold_of)
-        ]
-        if all(0 < others.labels.sum() < len(others) for others, _ in folds):
+        folds = np.unique(fold_of)
+        if len(folds) > 1 and all(0 < test.labels[fold_of != k].mean() < 1 for k in folds):
             rounds = [
-                Round(chooser(others.at_most(MOST_CHOOSING_ROWS)), held) for others, held in folds
+                Round(chooser(_sample(test, fold_of != k)), np.flatnonzero(fold_of == k))
+                for k in folds
             ]
         elif goal.threshold is not None or not (goal.costs or goal.min_precision):
             searchable = {}
@@ -97,6 +96,15 @@ def _two_classes(scores: Scores, study: Study, goal: Goal, named: ScoreColumns) 
     result = judge_scores(ranked, backtest, setup, split_sizes(parts, ranked.labels), warnings)
     result = replace(result, left_out=scores.split.left_out, notes=_notes(named, probabilities))
     return add_decision(result, backtest, final) if rounds else result
+
+
+def _sample(rows: Rows, wanted: np.ndarray) -> Rows:
+    """With plenty of rows of each class, more of them would not move a threshold."""
+    positions = np.flatnonzero(wanted)
+    rarer = np.bincount(rows.labels[positions]).min()
+    return rows.take(
+        positions[:: max(1, min(len(positions) // MOST_CHOOSING_ROWS, rarer // 5_000))]
+    )
 
 
 def _check(choosing: Rows, test: Rows, study: Study, goal: Goal, scores: Scores) -> list[str]:

@@ -34,9 +34,7 @@ def run_on_own_columns(
     def fit(rows: Rows, folds: Folds | None = None) -> dict[str, Fitted]:
         folds = folds or make_folds(rows, by_time=orders.split.cut is not None)
         given = orders.features(rows), rows.labels, orders.kinds, folds
-        if own_models is None:
-            return fit_tuned(*given)
-        return {name: fit_with_folds(model, *given) for name, model in own_models.items()}
+        return fit_tuned(*given) if own_models is None else fit_with_folds(own_models, *given)
 
     folds = make_folds(pool, by_time=orders.split.cut is not None)
     fitted = fit(pool, folds)

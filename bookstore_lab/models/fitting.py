@@ -17,6 +17,7 @@ from bookstore_lab.metrics.log_odds import Recalibration, sigmoid
 from bookstore_lab.models.ensembles import Blend, Folds
 from bookstore_lab.models.freezing import scorer_for, weighted_sum
 from bookstore_lab.models.frozen import FrozenModel, Scorer
+from bookstore_lab.models.large_files import fit_together
 from bookstore_lab.models.schema import FEWEST_ROWS, Schema
 from bookstore_lab.models.tuned_pipelines import spline_logistic_pipeline, stopped_trees_pipeline
 from bookstore_lab.models.user_models import Candidate
@@ -33,34 +34,46 @@ class Fitted(NamedTuple):
     out_of_fold: np.ndarray | None = None  # for the held-out rows, fold after fold
 
 
-def fit_candidate(
-    candidate: Candidate, features: pd.DataFrame, labels: np.ndarray, kinds: dict[str, str]
-) -> Fitted:
-    """Fit a copy of the pipeline, and freeze it if that can be done exactly."""
-    pipeline = clone(candidate.pipeline)
-    if len(labels) > MANY_ROWS:
-        _skip_counting_categories(pipeline, features)
+def fit_candidates(
+    candidates: dict[str, Candidate],
+    features: pd.DataFrame,
+    labels: np.ndarray,
+    kinds: dict[str, str],
+) -> dict[str, Fitted]:
+    """Fit a copy of each pipeline, and freeze it if that can be done exactly."""
+    pipelines = {name: clone(candidate.pipeline) for name, candidate in candidates.items()}
     with _threads_for(len(labels)):
-        pipeline.fit(candidate.prepare(features), labels)
-    schema = Schema.fit(features, kinds, 1 if candidate.sees_rare_levels else FEWEST_ROWS)
-    return Fitted(pipeline, scorer_for(pipeline, schema, features, candidate.prepare))
+        if len(labels) > MANY_ROWS and not any(c.is_users_pipeline for c in candidates.values()):
+            fit_together(list(pipelines.values()), features, labels)
+        else:
+            for name, pipeline in pipelines.items():
+                pipeline.fit(candidates[name].prepare(features), labels)
+    fitted = {}
+    for name, (_, prepare, is_users_pipeline) in candidates.items():
+        # The user's own encoder may tell even the rarest categories apart.
+        schema = Schema.fit(features, kinds, 1 if is_users_pipeline else FEWEST_ROWS)
+        fitted[name] = Fitted(
+            pipelines[name], scorer_for(pipelines[name], schema, features, prepare)
+        )
+    return fitted
 
 
 def fit_with_folds(
-    candidate: Candidate,
+    candidates: dict[str, Candidate],
     features: pd.DataFrame,
     labels: np.ndarray,
     kinds: dict[str, str],
     folds: Folds,
-) -> Fitted:
-    """With a single fold there are plenty of rows, so its model is also the final one."""
-    scores = []
+) -> dict[str, Fitted]:
+    """With a single fold there are plenty of rows, so its models are also the final ones."""
+    scores: dict[str, list[np.ndarray]] = {name: [] for name in candidates}
     for train, held_out in folds:
-        fitted = fit_candidate(candidate, features.iloc[train], labels[train], kinds)
-        scores.append(fitted.scorer.predict_proba(features.iloc[held_out]))
+        fitted = fit_candidates(candidates, features.iloc[train], labels[train], kinds)
+        for name, model in fitted.items():
+            scores[name].append(model.scorer.predict_proba(features.iloc[held_out]))
     if len(folds) > 1:
-        fitted = fit_candidate(candidate, features, labels, kinds)
-    return fitted._replace(out_of_fold=np.concatenate(scores))
+        fitted = fit_candidates(candidates, features, labels, kinds)
+    return {n: model._replace(out_of_fold=np.concatenate(scores[n])) for n, model in fitted.items()}
 
 
 def fit_tuned(
@@ -133,16 +146,6 @@ def _blend_weights(log_odds: np.ndarray, labels: np.ndarray) -> list[float]:
     fits = np.array([-np.logaddexp(0, -towards_truth @ [1 - s, s]).sum() for s in shares])
     share = float(np.average(shares, weights=np.exp(fits - fits.max())))
     return [1 - share, share]
-
-
-def _skip_counting_categories(pipeline: Pipeline, features: pd.DataFrame) -> None:
-    """OneHotEncoder looks for rare categories slowly. If there are none, it need not look."""
-    setting = "features__categories__min_frequency"
-    if least := pipeline.get_params().get(setting):
-        least *= len(features) if least < 1 else 1
-        counts = [np.bincount(v.cat.codes) for _, v in features.select_dtypes("category").items()]
-        if all(rows[rows > 0].min() >= least for rows in counts):
-            pipeline.set_params(**{setting: None})
 
 
 def _threads_for(rows: int) -> threadpool_limits:

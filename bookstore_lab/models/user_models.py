@@ -20,7 +20,7 @@ class Candidate(NamedTuple):
 
     pipeline: Any
     prepare: Prepare = lambda rows: rows
-    sees_rare_levels: bool = False
+    is_users_pipeline: bool = False
 
 
 def candidates(models: Mapping[str, Any], source: object) -> dict[str, Candidate]:

@@ -127,7 +127,7 @@ def load_encoder(name: str) -> Encoder:
     if not all(map(find_spec, ["onnxruntime", "tokenizers", "huggingface_hub"])):
         raise InputError(
             "A sentence encoder needs libraries that are not installed.",
-            "Run: pip install 'bookstore-lab[embeddings]'",
+            'Install bookstore-lab[embeddings]. In its folder, run: pip install ".[embeddings]"',
         )
     if not Path(name).is_dir():
         return _open(name, *_download(name))
