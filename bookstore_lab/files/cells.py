@@ -60,6 +60,8 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def spelled(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
+    if isinstance(value, pd.Timedelta) and not value.nanoseconds:
+        value = value.to_pytimedelta()  # The spelling must not depend on the stored unit.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import bookstore_lab as lab
@@ -160,7 +162,10 @@ def test_the_training_files_spelling_settles_only_what_is_ambiguous(tmp_path):
 def test_typed_cells_come_back_as_people_spell_them(run, classified, output):
     lab.save(classified, "m")
     cells = {"Text": "late", "id": uuid.UUID(int=1), "month": pd.Period("2024-01"), "raw": b"\xff"}
-    pd.DataFrame([cells | {"wait": pd.Timedelta(days=1), "sum": "-$5.00"}]).to_parquet("in.parquet")
+    typed = pd.DataFrame([cells | {"wait": pd.Timedelta(days=1), "sum": "-$5.00"}])
+    # Older versions of pyarrow cannot infer the type of a UUID.
+    ids = pa.array([cells["id"].bytes], pa.uuid())
+    pq.write_table(pa.table(typed.drop(columns="id")).add_column(1, "id", ids), "in.parquet")
     pd.DataFrame({"Text": ["late"], "isbn": 9780306406157}).to_excel("in.xlsx", index=False)
     expected = {
         "in.parquet": [str(cells["id"]), "2024-01", "\\xff", "1 day, 0:00:00", "-$5.00"],
