@@ -49,6 +49,7 @@ class Policy:
             return None
         if not self.capacity or np.count_nonzero(scores >= self.threshold) == flagged.sum():
             return self.threshold
+        sweep = Sweep.of(flagged, scores)
         if not flagged.any():
-            return extremes(bool(scores.min() >= 0 and scores.max() <= 1))[1]
-        return shortened(float(scores[flagged].min()), Sweep.of(flagged, scores))
+            return extremes(sweep.holds_probabilities)[1]
+        return shortened(float(scores[flagged].min()), sweep)

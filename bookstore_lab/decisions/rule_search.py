@@ -64,8 +64,9 @@ def find_rule(rows: Rows, kinds: dict[str, str], goal: Goal) -> Rule | None:
         if not found:
             break
         beam = sorted(list(found.values())[: 2 * BEAM], key=true_gain, reverse=True)[:BEAM]
-        if best is None or true_gain(beam[0]) > max(best_gain * WORTH_A_CONDITION, best_gain):
-            best, best_gain = beam[0].rule, true_gain(beam[0])
+        gained = true_gain(beam[0])
+        if best is None or gained > max(best_gain * WORTH_A_CONDITION, best_gain):
+            best, best_gain = beam[0].rule, gained
     return best
 
 

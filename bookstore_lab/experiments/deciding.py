@@ -108,10 +108,8 @@ def _routing(backtest: Backtest, policy: Policy) -> Routing | None:
         return None
     labels, scores = backtest.test.labels, backtest.test.scores[policy.model]
     threshold = None if is_extreme(policy.threshold or 0) else policy.threshold
-    routing = judge_routing(labels, scores, threshold, promise, backtest.resampler)
     # With cross-fitting, each fold's flags came from a threshold that was chosen without it.
-    judged = judge_routing(labels, backtest.flagged.astype(float), 1, promise, backtest.resampler)
-    return replace(routing, share=judged.share, precision=judged.precision)
+    return judge_routing(labels, scores, threshold, promise, backtest.resampler, backtest.flagged)
 
 
 def _gain_curves(backtest: Backtest) -> dict[str, tuple[GainPoint, ...]]:
