@@ -5,7 +5,14 @@ from dataclasses import asdict
 from bookstore_lab.decisions.baselines import TITLES
 from bookstore_lab.metrics.scores import RANKING_METRICS
 from bookstore_lab.render import classes_json, verdict
-from bookstore_lab.render.json_parts import Json, counts_json, routing_json, seed_json, splits_json
+from bookstore_lab.render.json_parts import (
+    Json,
+    counts_json,
+    left_out_json,
+    routing_json,
+    seed_json,
+    splits_json,
+)
 from bookstore_lab.results import (
     BinaryResult,
     ClassesResult,
@@ -73,7 +80,7 @@ def _binary(result: BinaryResult) -> Json:
         "preset": result.setup.preset,
         "split_by": result.setup.split_by,
         "splits": splits_json(result.splits),
-        "left_out": [{"reason": why, "rows": rows} for why, rows in result.left_out.items()],
+        "left_out": left_out_json(result.left_out),
         "features": list(result.setup.features) or None,
         "models": {name: _model(model) for name, model in result.models.items()},
         "differences": [

@@ -2,7 +2,14 @@
 
 from dataclasses import asdict
 
-from bookstore_lab.render.json_parts import Json, counts_json, routing_json, seed_json, splits_json
+from bookstore_lab.render.json_parts import (
+    Json,
+    counts_json,
+    left_out_json,
+    routing_json,
+    seed_json,
+    splits_json,
+)
 from bookstore_lab.results.classes import ClassesResult, TopicPredictions
 
 MISTAKE_KEYS = ("label", "predicted", "score", "text")
@@ -19,7 +26,7 @@ def _classes(result: ClassesResult) -> Json:
         **seed_json(result.seed),
         "split_by": result.split_by,
         "splits": splits_json(result.splits),
-        "left_out": [{"reason": why, "rows": rows} for why, rows in result.left_out.items()],
+        "left_out": left_out_json(result.left_out),
         "classes": result.classes,
         "c": result.c,
         "embeddings": result.embeddings,

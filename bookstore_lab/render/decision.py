@@ -3,6 +3,7 @@
 from bookstore_lab.decisions.baselines import TITLES
 from bookstore_lab.metrics.bootstrap import Range
 from bookstore_lab.render import wording
+from bookstore_lab.render.routing import promise
 from bookstore_lab.render.wording import COUNT, MONEY, PERCENT, RATE, nouns
 from bookstore_lab.results import BinaryResult, Section
 from bookstore_lab.spelling import threshold
@@ -103,11 +104,11 @@ def savings(result: BinaryResult) -> Section | None:
 def routing(result: BinaryResult) -> Section | None:
     if not (found := result.routing):
         return None
-    promise = f"a precision of {100 * found.min_precision:g}%"
-    sentence = f"No threshold can promise {promise}, so nothing is flagged."
+    promised = f"a precision of {promise(found)}"
+    sentence = f"No threshold can promise {promised}, so nothing is flagged."
     if found.threshold is not None:
         sentence = (
-            f"The lowest threshold that can promise {promise} is {threshold(found.threshold)}."
+            f"The lowest threshold that can promise {promised} is {threshold(found.threshold)}."
         )
     figures = {"Share flagged": found.share, "Precision": found.precision}
     return Section(

@@ -32,6 +32,10 @@ def splits_json(splits: dict[str, SplitSize]) -> Json:
     return {name: splits[name]._asdict() if name in splits else None for name in PARTS}
 
 
+def left_out_json(left_out: dict[str, int]) -> list[Json]:
+    return [{"reason": why, "rows": rows} for why, rows in left_out.items()]
+
+
 def seed_json(seed: int | None) -> Json:
     return {"seed": seed, "seed_was_picked": None if seed is None else seed == DEFAULT_SEED}
 

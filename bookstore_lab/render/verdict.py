@@ -4,6 +4,7 @@ import shlex
 
 from bookstore_lab.decisions.baselines import TITLES
 from bookstore_lab.metrics.bootstrap import TOO_FEW_CUSTOMERS
+from bookstore_lab.render.routing import promise
 from bookstore_lab.render.wording import amount, judged_rows, nouns
 from bookstore_lab.results import BinaryResult, Section
 from bookstore_lab.spelling import in_words, money
@@ -22,8 +23,8 @@ def paragraphs(result: BinaryResult) -> list[str]:
 def headline(result: BinaryResult) -> str:
     """The answer, in a line."""
     if (routing := result.routing) and routing.threshold is None:
-        promise = f"{100 * routing.min_precision:g}%"
-        return f"No threshold can promise a precision of {promise}, so the model flags nothing."
+        promised = promise(routing)
+        return f"No threshold can promise a precision of {promised}, so the model flags nothing."
     if not (verdict := result.verdict):
         return _headline_without_money(result)
     saving = verdict.saving

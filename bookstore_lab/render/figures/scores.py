@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from bookstore_lab.errors import InputError
+from bookstore_lab.metrics.log_odds import sigmoid
 from bookstore_lab.metrics.thresholds import is_extreme
 from bookstore_lab.render import wording
 from bookstore_lab.render.figures.style import (
@@ -92,7 +93,7 @@ def plot_sigmoid(result: BinaryResult, ax: Axes | None = None) -> Axes:
     if not model.calibration:
         raise InputError("This result has no probabilities.", "Give scores between 0 and 1.")
     ax, sums = axes_or_new(ax), np.linspace(-6, 6, 481)
-    probabilities = 1 / (1 + np.exp(-sums))
+    probabilities = sigmoid(sums)
     used = [band for band in model.histogram if band.rows]
     covered = (used[0].low <= probabilities) & (probabilities <= used[-1].high)
     ax.plot(sums, probabilities, color=MUTED, linewidth=1.4)
